@@ -1,0 +1,7 @@
+/// One row of a CSV file.
+public struct CSVRecord: Equatable, Sendable {
+    /// The line on which the row starts, counted from 1.
+    public let line: Int
+    /// Without quotes, or the spaces around an unquoted field.
+    public let fields: [String]
+}
