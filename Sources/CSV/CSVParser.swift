@@ -13,7 +13,7 @@ final class CSVParser {
 
     init(_ bytes: ArraySlice<UInt8>, separator: UInt8) {
         rest = bytes
-        csv_init(&parser, UInt8(CSV_STRICT_FINI))
+        csv_init(&parser, 0)
         csv_set_delim(&parser, separator)
     }
 
@@ -54,7 +54,12 @@ final class CSVParser {
         }
     }
 
-    private func finish() -> Bool { csv_fini(&parser, Self.endField, Self.endRecord, context) == 0 }
+    /// Strict only here: a stray quotation mark inside a field is harmless, but an open one swallows the file.
+    private func finish() -> Bool {
+        csv_set_opts(&parser, UInt8(CSV_STRICT | CSV_STRICT_FINI))
+        defer { csv_set_opts(&parser, 0) }
+        return csv_fini(&parser, Self.endField, Self.endRecord, context) == 0
+    }
 
     private var context: UnsafeMutableRawPointer { Unmanaged.passUnretained(self).toOpaque() }
 

@@ -27,28 +27,35 @@ struct TraceReader {
     init(_ table: CSVTable) throws(CSVError) {
         self.table = table
         for column in Column.allCases { positions[column] = try table.column(column.rawValue) }
+        // Passing over a misnamed power column would silently give other distances.
+        if positions[.txPower] == nil, let name = table.header.fields.first(where: { $0.hasPrefix("tx") }) {
+            throw CSVError(
+                line: table.header.line,
+                cause: "if \(quoted(name)) is the sender's power, call it tx_power_dbm; if not, remove it")
+        }
     }
 
     mutating func rows() throws(CSVError) -> [TraceRow] {
         var rows: [TraceRow] = []
         while let record = try table.next() {
+            try checkWidth(of: record)
             let time = try time(in: record)
-            let rssi = try dBm(.rssi, in: record)
-            try checkWidth(of: record, rssi: rssi)
             if let isOn = try listening(in: record) { rows.append(.listening(isOn, time: time)) }
-            guard let rssi else { continue }
+            guard let rssi = try dBm(.rssi, in: record) else { continue }
             let txPower = try dBm(.txPower, in: record)
             let correction = try number(.correction, in: record) ?? 0
             guard abs(correction) <= 200 else { throw fault(.correction, in: record, "expected -200 to 200") }
             rows.append(.reading(time: time, rssi: rssi, txPower: txPower, correction: correction))
         }
+        guard !rows.isEmpty else { throw CSVError(cause: "it has no readings below its header") }
         return rows
     }
 
     /// Unquoted decimal commas push cells to the right, and leave a fraction's digits where the RSSI should be.
-    private func checkWidth(of record: CSVRecord, rssi: Int?) throws(CSVError) {
+    private func checkWidth(of record: CSVRecord) throws(CSVError) {
         let extra = record.fields.dropFirst(table.header.fields.count)
-        let isShifted = !extra.isEmpty && (extra.contains { !$0.isEmpty } || rssi ?? -1 >= 0)
+        let isShifted =
+            !extra.isEmpty && (extra.contains { !$0.isEmpty } || cell(.rssi, in: record).first?.isNumber == true)
         guard isShifted || record.fields.count <= positions[.rssi] ?? 0 else { return }
         throw CSVError(
             line: record.line,
