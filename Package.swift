@@ -1,0 +1,56 @@
+// swift-tools-version: 6.2
+import PackageDescription
+
+let strict: [SwiftSetting] = [.treatAllWarnings(as: .error)]
+
+func module(_ name: String, _ dependencies: [Target.Dependency] = []) -> Target {
+    .target(name: name, dependencies: dependencies, swiftSettings: strict)
+}
+
+func program(_ name: String, _ dependencies: [Target.Dependency], path: String? = nil) -> Target {
+    .executableTarget(name: name, dependencies: dependencies, path: path, swiftSettings: strict)
+}
+
+func library(_ name: String, pkgConfig: String? = nil, debian: String) -> Target {
+    .systemLibrary(name: name, pkgConfig: pkgConfig, providers: [.apt([debian])])
+}
+
+func tests(_ name: String, _ dependencies: [Target.Dependency]) -> Target {
+    .testTarget(name: name, dependencies: dependencies, swiftSettings: strict)
+}
+
+let package = Package(
+    name: "Nigh",
+    products: [
+        .library(name: "Nigh", targets: ["Nigh"]),
+        .executable(name: "nighd", targets: ["nighd"]),
+    ],
+    targets: [
+        // Floor 4: entry points.
+        program("nighd", ["Daemon", "Linux"]),
+
+        // Floor 3: the daemon, and the programs around it.
+        module("Daemon", ["Arguments", "BlueZ", "DBus", "INI", "Identity", "Linux", "Nigh", "Presence", "Systemd"]),
+
+        // Floor 2: the two buses' vocabularies, and recorded traces.
+        module("Nigh", ["DBus", "Linux", "Presence", "Systemd"]),
+        module("BlueZ", ["DBus", "INI", "Linux", "Presence", "Systemd"]),
+        module("Traces", ["CSV", "Presence"]),
+
+        // Floor 1: the core, cryptography, and the wrappers that alone touch C.
+        module("Presence"),
+        module("Identity", ["CSodium", "Presence"]),
+        module("DBus", ["CDBus", "Linux", "Systemd"]),
+        module("Systemd", ["CSystemd", "Linux"]),
+        module("Linux"),
+        module("Arguments"),
+        module("INI", ["CIni"]),
+        module("CSV", ["CCSV"]),
+
+        library("CDBus", pkgConfig: "dbus-1", debian: "libdbus-1-dev"),
+        library("CSystemd", pkgConfig: "libsystemd", debian: "libsystemd-dev"),
+        library("CSodium", pkgConfig: "libsodium", debian: "libsodium-dev"),
+        library("CIni", pkgConfig: "inih", debian: "libinih-dev"),
+        library("CCSV", debian: "libcsv-dev"),
+    ]
+)

@@ -1,0 +1,45 @@
+import Nigh
+import Presence
+import Systemd
+
+/// Writes events to the journal. It is given nothing but what peers publish, so no address can get there.
+struct EventJournal {
+    let configuration: Configuration
+
+    func record(_ event: Event) {
+        switch event.kind {
+        case .state(let status):
+            let listening = "\(status.state.rawValue). \(status.reason)"
+            Journal.log(
+                status.state == .blind ? .warning : .info, "Nigh is \(listening) \(status.onAirReason)",
+                fields: [
+                    ("MESSAGE_ID", "5e1c0b7a9d3f4a62b8e4c1d07f6a2e95"), ("NIGH_EVENT", "state"),
+                    ("NIGH_STATE", status.state.rawValue), ("NIGH_VISIBILITY", status.visibility.rawValue),
+                ])
+        case .peer(.arrived, let peer):
+            record(peer, "arrived, \(peer.range)", event: "arrived", id: "a3d94f1e6b0c47d58c27e9b15a4f0d63")
+        case .peer(.range, let peer):
+            record(peer, "is now \(peer.range)", event: "range", id: "17b6e2c48f5d4390a1c9d3e07b8f5a24")
+        case .peer(.left, let peer): record(peer, "left", event: "left", id: "c80f5a3d2e7b4961b4d6f09a3c1e8b57")
+        case .peer(.changed, let peer):
+            let news = peer.isVerified ? "proved its ID" : "is unverified"
+            record(peer, news, event: "changed", id: "6f2a8d905c1b4e37a5e3b7c4d9016f28")
+        }
+    }
+
+    /// The second's report, for `LogRanges=all`.
+    func recordReport(of peer: Peer) {
+        record(peer, "is \(peer.range)", event: "report", id: "94e7c1b3a0d64f85b2f8a6d15e3c7092")
+    }
+
+    private func record(_ peer: Peer, _ news: String, event: String, id: String) {
+        guard configuration.logRanges != .no, configuration.logPeers == .all || peer.label != nil else { return }
+        Journal.log(
+            .info, "\((peer.label ?? peer.id).printable) \(news)",
+            fields: [
+                ("MESSAGE_ID", id), ("NIGH_EVENT", event), ("NIGH_PEER", peer.id.printable),
+                ("NIGH_RANGE", peer.range.rawValue), ("NIGH_RSSI", "\(peer.rssi)"),
+                ("NIGH_DISTANCE", "\(peer.distance)"),
+            ] + (peer.label.map { [("NIGH_LABEL", $0.printable)] } ?? []))
+    }
+}

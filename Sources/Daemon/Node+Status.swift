@@ -1,0 +1,72 @@
+import Linux
+import Nigh
+import Presence
+
+/// The node's condition, in words for the user.
+extension Node {
+    var status: Status {
+        var status = Status()
+        status.id = id.text
+        status.visibility = switches.visibility
+        status.isDetecting = switches.isDetecting
+        status.isBluetoothAvailable = radio.adapter != nil
+        status.isOnAir = broadcaster.tag != nil
+        (status.state, status.reason) = listeningState
+        status.onAirReason = onAirReason
+        return status
+    }
+
+    var activity: Status.Activity {
+        let (engine, now) = (detector.engine, Clocks.uptime)
+        var activity = Status.Activity()
+        activity.scanDuty = engine.duty(at: now).rounded(toPlaces: 3)
+        activity.advertisingInterval = Int(((radio.advertisingInterval ?? 0) * 1000).rounded())
+        guard listeningState.0 == .running else { return activity }
+        activity.scanReason =
+            engine.conditions.isAudioPlaying
+            ? "Scanning less while Bluetooth audio plays."
+            : engine.conditions.wantsSpeed ? "A client asked for speed." : "Idle."
+        // A stuck controller and an empty room look the same, so this is a remark and not a state.
+        if engine.silence(at: now) > 60 {
+            activity.scanReason +=
+                " No device of any kind was heard in the last \(String(duration: engine.silence(at: now))) of scanning."
+        }
+        return activity
+    }
+
+    private var listeningState: (Status.State, String) {
+        if let pauseNotice { return (.stopped, pauseNotice) }
+        guard switches.isDetecting else {
+            return (.stopped, "Detecting is off. To see who is near, run: nighctl start")
+        }
+        if let absence = radio.absence { return (.blind, absence.description) }
+        if detector.engine.isScanFailing, let error = detector.scanError {
+            return (.blind, "Bluetooth refuses to scan (\(error)). Nigh keeps trying; see: nighctl doctor")
+        }
+        guard !detector.engine.peers.isOverflowing else {
+            return (.running, "More than \(Limits.peers) peers are near, and the rest are not listed.")
+        }
+        return (.running, "Listening for peers.")
+    }
+
+    private var onAirReason: String {
+        switch switches.visibility {
+        case .none: return "Nothing is sent."
+        case .friends: return "Only friends may see this machine, and it has none, so nothing is sent."
+        case .everyone:
+            if let absence = radio.absence { return absence.description }
+            if let failure = broadcaster.failure {
+                return "Bluetooth refuses to advertise (\(failure)), so nobody can see this machine. Nigh keeps trying."
+            }
+            return broadcaster.tag == nil ? "Going on the air." : "Visible to everyone."
+        }
+    }
+
+    private var pauseNotice: String? {
+        switches.choices.pauseEnd.map { end in
+            let pattern = end - Clocks.uptime < 12 * 3600 ? "%H:%M" : "%F %H:%M"
+            return
+                "Paused until \(Clocks.format(Clocks.wall + end - Clocks.uptime, as: pattern)). To end it, run: nighctl start"
+        }
+    }
+}

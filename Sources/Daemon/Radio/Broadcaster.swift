@@ -1,0 +1,89 @@
+import BlueZ
+import Identity
+import Presence
+
+/// What others see of this node while it is visible to everyone: the GATT service, the tagged advert and the frame.
+final class Broadcaster {
+    var onChange: () -> Void = {}
+    var onIntroduction: (Address, Claim) -> Void = { _, _ in }
+
+    private let radio: Radio
+    private let credentials: Credentials
+    private let powerAtOneMetre: Int?
+    private let advert: Advertisement
+    private let frame: Advertisement
+    private let inboundLinks: InboundLinks
+    private lazy var service = GattService(Scheme.service, characteristics, at: "/org/nigh/gatt", of: radio.bluetoothd)
+    private var answerer = Answerer()
+    private var isVisible = false
+    private var wasDiscoverable = false
+
+    init(radio: Radio, credentials: Credentials, powerAtOneMetre: Int?) {
+        (self.radio, self.credentials, self.powerAtOneMetre) = (radio, credentials, powerAtOneMetre)
+        advert = Advertisement(.connectable(service: Scheme.service), at: "/org/nigh/advert", of: radio.bluetoothd)
+        frame = Advertisement(.broadcast, at: "/org/nigh/frame", of: radio.bluetoothd)
+        frame.payload = IdentityFrame(id: credentials.id, powerAtOneMetre: powerAtOneMetre)?.payload ?? []
+        inboundLinks = InboundLinks(radio: radio, advert: advert.registration, frame: frame.registration)
+        service.onUse = inboundLinks.noteUse
+        for registration in registrations { registration.onChange = { [unowned self] in onChange() } }
+    }
+
+    /// Nil while we are off the air.
+    var tag: Tag? { advert.registration.isActive ? Tag(payload: advert.payload) : nil }
+
+    var failure: String? { (service.registration.failure ?? advert.registration.failure)?.description }
+
+    func bluetoothdRestarted() {
+        for registration in registrations { registration.forget() }
+    }
+
+    /// The service is there before the advert and stays until it is gone: iPhones that find the UUID with nothing
+    /// to read stop scanning to retry, over and over.
+    func update(isVisible: Bool, isDetecting: Bool) {
+        self.isVisible = isVisible
+        let adapter = isVisible ? radio.adapter : nil
+        let advertiser = service.registration.isActive ? adapter : nil
+        let canSendFrame = adapter?.sendsAdvertsSideBySide == true && !frame.payload.isEmpty
+        if advertiser != nil {
+            var flags: Tag.Flags = []
+            if credentials.canProve { flags.insert(.provesID) }
+            if isDetecting { flags.insert(.dials) }
+            if canSendFrame && frame.registration.failure == nil { flags.insert(.sendsFrame) }
+            advert.payload = Tag(id: credentials.id, flags: flags, powerAtOneMetre: powerAtOneMetre).payload
+        }
+        // BlueZ works out an advert's flags and address only when it is registered.
+        if let adapter, exchange(&wasDiscoverable, with: adapter.isDiscoverable) != adapter.isDiscoverable {
+            advert.registration.renew()
+        }
+        advert.registration.keep(on: advertiser)
+        let isAdvertUp = advert.registration.isActive || frame.registration.isActive
+        frame.registration.keep(on: canSendFrame && isAdvertUp ? advertiser : nil)
+        service.registration.keep(
+            on: isVisible || !advert.registration.isWithdrawn && service.registration.isActive ? radio.adapter : nil)
+        inboundLinks.review()
+    }
+
+    private var registrations: [Registration] { [service.registration, advert.registration, frame.registration] }
+
+    private var characteristics: [GattService.Characteristic] {
+        [
+            .init(Scheme.idCharacteristic) { [unowned self] _ in isVisible ? Array(credentials.id.text.utf8) : nil },
+            .init(
+                Scheme.challengeCharacteristic, read: { [unowned self] in answerer.challenge(for: $0) },
+                write: { [unowned self] in accept($1, from: $0) }),
+            .init(Scheme.proofCharacteristic) { [unowned self] in isVisible ? answerer.statement(for: $0) : nil },
+        ]
+    }
+
+    private func accept(_ greeting: [UInt8], from address: Address) -> Bool {
+        guard let ownAddress = radio.adapter?.address else { return false }
+        do {
+            if let claim = try answerer.accept(greeting, from: address, as: credentials, at: ownAddress) {
+                onIntroduction(address, claim)
+            }
+            return true
+        } catch {
+            return false
+        }
+    }
+}

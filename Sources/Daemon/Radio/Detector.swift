@@ -1,0 +1,110 @@
+import BlueZ
+import DBus
+import Identity
+import Linux
+import Presence
+import Systemd
+
+/// Runs the engine on the real clock and radio.
+final class Detector {
+    /// What the engine has to tell, and the time of it.
+    var onNews: ([Action], Seconds) -> Void = { _, _ in }
+    /// A scan burst began or failed to.
+    var onBurst: () -> Void = {}
+
+    private(set) var engine: Engine
+    private(set) var scanError: BusError?
+
+    /// Connecting waits for two of the peer's adverts, which may be 1.28 s apart, and Linux 6.1 sometimes takes 4 s more.
+    private static let dialDeadline: Seconds = 8
+
+    private let radio: Radio
+    private let credentials: Credentials
+    private let discovery: Discovery
+    private let wake: Timer
+    private let deadline: Timer
+    private var wakeTime: Seconds?
+    private var dial: Dial?
+    private var dialNumber = 0
+    private var inputs: [Input] = []
+    private var isHandling = false
+
+    init(radio: Radio, credentials: Credentials, settings: Settings) {
+        (self.radio, self.credentials) = (radio, credentials)
+        engine = Engine(ownID: credentials.id, settings: settings, seed: .random(in: 0 ... .max))
+        discovery = Discovery(radio.bluetoothd)
+        (wake, deadline) = (Timer(on: radio.loop), Timer(on: radio.loop))
+        radio.bluetoothd.onAdvert = { [unowned self] device in
+            if device.adapter == radio.adapter?.path { handle(.advert(device.advert)) }
+        }
+    }
+
+    func bluetoothdRestarted() { discovery.forget() }
+
+    func setCorrection(_ correction: Double?, for id: PeerID) { engine.setCorrection(correction, for: id) }
+
+    /// Carrying out an action can bring another input; it waits its turn, so that actions stay in order.
+    func handle(_ input: Input) {
+        inputs.append(input)
+        guard !exchange(&isHandling, with: true) else { return }
+        while !inputs.isEmpty {
+            let time = Clocks.uptime
+            let news = engine.handle(inputs.removeFirst(), at: time).filter { !perform($0) }
+            if !news.isEmpty { onNews(news, time) }
+        }
+        isHandling = false
+        guard exchange(&wakeTime, with: engine.nextWake) != engine.nextWake else { return }
+        guard let wakeTime else { return wake.cancel() }
+        wake.schedule(at: wakeTime) { [unowned self] in
+            self.wakeTime = nil
+            handle(.wake)
+        }
+    }
+
+    /// Returns false for an action that is news, and not for the radio.
+    private func perform(_ action: Action) -> Bool {
+        switch action {
+        case .startScan: startScan()
+        case .refreshScan: discovery.refresh()
+        case .stopScan: discovery.stop()
+        case .dial(let address, let isNode): startDial(to: address, isNode: isNode)
+        case .hangUp: hangUp()
+        case .announce, .report, .record, .recordListening: return false
+        }
+        return true
+    }
+
+    private func startScan() {
+        guard let adapter = radio.adapter else { return handle(.scanFailed) }
+        discovery.start(on: adapter) { [unowned self] error in
+            scanError = error
+            handle(error == nil ? .scanStarted : .scanFailed)
+            onBurst()
+        }
+    }
+
+    private func startDial(to address: Address, isNode: Bool) {
+        deadline.schedule(after: Self.dialDeadline) { [unowned self] in endDial(.unreachable) }
+        discovery.stop { [unowned self, number = dialNumber] in
+            guard number == dialNumber else { return }
+            guard let adapter = radio.adapter, let ownAddress = adapter.address,
+                let link = radio.bluetoothd.openLink(to: address, on: adapter, through: radio.kernel)
+            else { return endDial(.unreachable) }
+            let introduction = engine.conditions.ownTag == nil ? nil : (credentials, ownAddress)
+            let dial = Dial(over: link, to: address, introducing: introduction) { [unowned self] in endDial($0) }
+            self.dial = dial
+            dial.begin(isNode: isNode)
+        }
+    }
+
+    private func endDial(_ outcome: DialOutcome) {
+        hangUp()
+        handle(.dialEnded(outcome))
+    }
+
+    private func hangUp() {
+        dialNumber += 1
+        dial = nil
+        deadline.cancel()
+    }
+}

@@ -1,0 +1,71 @@
+import BlueZ
+import Linux
+import Presence
+import Systemd
+
+/// A device that connects to us stops our advert. This brings the advert back, by the gentlest means that works.
+final class InboundLinks {
+    /// An ordinary read, and the 2 s for which its link lingers, are over by then.
+    private static let patience: Seconds = 4
+    private static let idleTime: Seconds = 7
+    private static let renewalSpacing: Seconds = 4
+
+    private let radio: Radio
+    private let advert: Registration
+    private let frame: Registration
+    private let renewal: Timer
+    private var lastUse: [Address: Seconds] = [:]
+    private var lastRenewal = -Seconds.infinity
+
+    init(radio: Radio, advert: Registration, frame: Registration) {
+        (self.radio, self.advert, self.frame) = (radio, advert, frame)
+        renewal = Timer(on: radio.loop)
+        radio.bluetoothd.onLinkChange = { [unowned self] in linkChanged($0) }
+    }
+
+    func noteUse(by address: Address) {
+        if lastUse[address] != nil { lastUse[address] = Clocks.uptime }
+    }
+
+    /// If the controller will not advertise beside its links, drops those that are plainly nobody's.
+    func review() {
+        guard let adapter = radio.adapter else {
+            lastUse = [:]
+            return
+        }
+        // A user who is pairing has the adapter discoverable, and another program's advert may have drawn the link.
+        guard advert.failure != nil, !adapter.isDiscoverable, adapter.advertCount <= (frame.isActive ? 1 : 0) else {
+            return
+        }
+        for (address, time) in lastUse where Clocks.uptime - time >= Self.idleTime && isInboundOnly(address) {
+            guard let path = radio.bluetoothd.path(of: address, on: adapter),
+                radio.bluetoothd.devices[path]?.isUsersOwn == false
+            else { continue }
+            lastUse[address] = Clocks.uptime
+            radio.bluetoothd.disconnect(path)
+        }
+    }
+
+    private func linkChanged(_ device: Device) {
+        if device.isConnected && isInboundOnly(device.address) {
+            lastUse[device.address] = Clocks.uptime
+            if !renewal.isPending { renew(after: Self.patience) }
+        } else if !device.isConnected && lastUse.removeValue(forKey: device.address) != nil {
+            // The kernel should restart the advert by itself, but is known not always to.
+            renew(after: 0.2)
+        }
+    }
+
+    private func renew(after delay: Seconds) {
+        renewal.schedule(at: max(Clocks.uptime + delay, lastRenewal + Self.renewalSpacing)) { [unowned self] in
+            lastRenewal = Clocks.uptime
+            advert.renew()
+        }
+    }
+
+    /// `Disconnect` ends both bearers, so a device with any other link is left alone.
+    private func isInboundOnly(_ address: Address) -> Bool {
+        let links = radio.adapter.map(radio.kernel.links)?.filter { $0.address == address.wireBytes } ?? []
+        return !links.isEmpty && links.allSatisfy { $0.bearer == .lowEnergy && !$0.isOutbound }
+    }
+}

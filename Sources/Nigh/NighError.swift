@@ -1,0 +1,42 @@
+import DBus
+
+public struct NighError: Error, Equatable, CustomStringConvertible {
+    public enum Kind: String, Sendable {
+        case notAuthorized = "NotAuthorized"
+        case invalidArgument = "InvalidArgument"
+        case limitExceeded = "LimitExceeded"
+        /// The administrator's `MaxVisibility` forbids it.
+        case aboveMaxVisibility = "AboveMaxVisibility"
+        /// The change is in force, but will not outlive a restart.
+        case notStored = "NotStored"
+        /// The bus or the daemon cannot be reached. Only the client gives this.
+        case unavailable = "Unavailable"
+    }
+
+    public let kind: Kind
+    /// Names the cause and the next step.
+    public let description: String
+
+    private static let prefix = "org.nigh.Nigh1.Error."
+
+    package init(_ kind: Kind, _ description: String) {
+        self.kind = kind
+        self.description = description
+    }
+
+    init(_ error: BusError) {
+        if error.name.hasPrefix(Self.prefix), let kind = Kind(rawValue: String(error.kind)) {
+            self.init(kind, error.message)
+        } else if error.kind == "AccessDenied" {
+            self.init(.notAuthorized, "The bus does not let this account talk to nighd.")
+        } else if error.kind == "ServiceUnknown" {
+            self.init(
+                .unavailable,
+                "nighd is not installed, or not running. To try Nigh from its source folder, run: make run")
+        } else {
+            self.init(.unavailable, "Cannot reach nighd (\(error)). See: systemctl status nighd")
+        }
+    }
+
+    package var onBus: BusError { BusError(name: Self.prefix + kind.rawValue, message: description) }
+}

@@ -1,0 +1,46 @@
+import DBus
+
+/// A device that runs the scheme. Its `id` and `claimedName` come from the air: treat them as untrusted text.
+public struct Peer: Equatable, Sendable, Identifiable {
+    /// Its specific UUID.
+    public var id: String
+    public var range: Proximity
+    /// Smoothed, in dBm.
+    public var rssi: Int
+    /// A rough estimate, in metres.
+    public var distance: Double
+    /// Seconds since it was last heard.
+    public var age: Double
+    /// The user's name for it.
+    public var label: String?
+    public var claimedName: String?
+    /// It proved its ID, from the address that it is heard at.
+    public var isVerified: Bool
+
+    package init(
+        id: String, range: Proximity, rssi: Int, distance: Double, age: Double, label: String? = nil,
+        claimedName: String?, isVerified: Bool
+    ) {
+        (self.id, self.range, self.rssi, self.distance, self.age) = (id, range, rssi, distance, age)
+        (self.label, self.claimedName, self.isVerified) = (label, claimedName, isVerified)
+    }
+
+    init?(_ fields: Properties) {
+        guard let id = fields["id"]?.string, let range = fields["range"]?.string.flatMap(Proximity.init) else {
+            return nil
+        }
+        func name(_ key: String) -> String? { fields[key]?.string.flatMap { $0.isEmpty ? nil : $0 } }
+        self.init(
+            id: id, range: range, rssi: fields["rssi_dbm"]?.integer ?? 0, distance: fields["distance_m"]?.double ?? 0,
+            age: fields["age_s"]?.double ?? 0, label: name("label"), claimedName: name("claimed_name"),
+            isVerified: fields["verified"] == .bool(true))
+    }
+
+    package var fields: Properties {
+        [
+            "id": .string(id), "range": .string(range.rawValue), "rssi_dbm": .int32(Int32(clamping: rssi)),
+            "distance_m": .double(distance), "age_s": .double(age), "label": .string(label ?? ""),
+            "claimed_name": .string(claimedName ?? ""), "verified": .bool(isVerified),
+        ]
+    }
+}

@@ -1,0 +1,58 @@
+/// What the engine is told.
+public enum Input: Sendable {
+    case advert(Advert)
+    case conditions(Conditions)
+    case scanStarted
+    case scanFailed
+    case dialEnded(DialOutcome)
+    /// A node connected to us and said who it is.
+    case introduced(Address, Claim)
+    /// The machine woke from sleep.
+    case resumed
+    /// `Engine.nextWake` has come.
+    case wake
+}
+
+/// What the engine asks for.
+public enum Action: Equatable, Sendable {
+    /// Answer with `scanStarted` or `scanFailed`.
+    case startScan
+    /// Restart the running scan, so that the controller forgets which devices it has reported.
+    case refreshScan
+    case stopScan
+    /// Answer with `dialEnded`. A node with a tag can be asked for more than its ID.
+    case dial(Address, isNode: Bool)
+    /// Drop the link, with no answer.
+    case hangUp
+    case announce(PeerChange, PeerReport)
+    /// The second's report of a peer whose range did not change; only with `Settings.reportsAll`.
+    case report(PeerReport)
+    /// Only while `Conditions.isRecording`.
+    case record(PeerID, Reading)
+    /// Only while `Conditions.isRecording`.
+    case recordListening(Bool)
+}
+
+/// What the user, the clients and the radio allow just now.
+public struct Conditions: Equatable, Sendable {
+    public var isDetecting = false
+    public var hasRadio = false
+    public var mayConnect = false
+    public var wantsSpeed = false
+    public var isAudioPlaying = false
+    public var isRecording = false
+    /// Nil while we are off the air, when nobody can dial us.
+    public var ownTag: Tag?
+
+    public init() {}
+
+    var canListen: Bool { isDetecting && hasRadio }
+}
+
+public struct Settings: Sendable {
+    public var edges = RangeEdges.standard
+    public var clearInterval: Seconds = 30
+    public var reportsAll = false
+
+    public init() {}
+}

@@ -1,0 +1,61 @@
+/// What we learnt of each address that might be a peer's. It outlives the peer table, and holds no strangers.
+struct AddressCache {
+    struct Record {
+        fileprivate(set) var claim: Claim?
+        /// The hash that its tag should show while the claim holds.
+        fileprivate(set) var idHash: UInt32?
+        var lastHeard: Seconds = 0
+        var failures = 0
+        var retryAt: Seconds = 0
+        /// It showed the overflow bit, but is no peer.
+        var isWrongGuess = false
+        var habit: LinkHabit?
+    }
+
+    private var records: [Address: Record] = [:]
+    private var proofCounts: [PeerID: Int] = [:]
+
+    var count: Int { records.count }
+
+    /// Whether some address has proved this ID.
+    func isProved(_ id: PeerID) -> Bool { proofCounts[id] != nil }
+
+    subscript(address: Address) -> Record? { records[address] }
+
+    /// Looks an address up, and marks it as heard.
+    mutating func touch(_ address: Address, at time: Seconds) -> Record? {
+        guard let index = records.index(forKey: address) else { return nil }
+        records.values[index].lastHeard = time
+        return records.values[index]
+    }
+
+    mutating func update(_ address: Address, at time: Seconds, _ change: (inout Record) -> Void) {
+        if records.count >= Limits.cachedAddresses && records[address] == nil { makeRoom() }
+        change(&records[address, default: Record(lastHeard: time)])
+    }
+
+    mutating func bind(_ address: Address, to claim: Claim, idHash: UInt32, at time: Seconds) {
+        count(records[address]?.claim, by: -1)
+        update(address, at: time) {
+            $0.claim = claim
+            $0.idHash = idHash
+            $0.isWrongGuess = false
+        }
+        count(claim, by: 1)
+    }
+
+    /// Drops a tenth at once, so that the sort is paid for rarely. Addresses with no ID go first, then the longest
+    /// unheard, so a flood cannot push out a peer that is here.
+    private mutating func makeRoom() {
+        let ranked = records.map { (address: $0.key, rank: ($0.value.claim == nil ? 0 : 1, $0.value.lastHeard)) }
+        for (address, _) in ranked.sorted(by: { $0.rank < $1.rank }).prefix(records.count / 10) {
+            count(records.removeValue(forKey: address)?.claim, by: -1)
+        }
+    }
+
+    private mutating func count(_ claim: Claim?, by change: Int) {
+        guard let claim, claim.isVerified else { return }
+        let total = proofCounts[claim.id, default: 0] + change
+        proofCounts[claim.id] = total > 0 ? total : nil
+    }
+}

@@ -1,0 +1,118 @@
+/// The found-devices dictionary: every peer that is heard, and those that left since it was last cleared.
+public struct PeerTable {
+    private struct Entry {
+        var claim: Claim
+        /// Nil for a peer known only from its identity frame.
+        var address: Address?
+        var ranger: Ranger
+        let arrived: Seconds
+        var isFresh = true
+
+        var report: PeerReport {
+            PeerReport(
+                claim: claim, range: ranger.range, rssi: ranger.rssi, distance: ranger.distance,
+                lastHeard: ranger.lastHeard.time)
+        }
+    }
+
+    private let edges: RangeEdges
+    private var entries: [PeerID: Entry] = [:]
+    public private(set) var corrections: [PeerID: Double] = [:]
+    /// A peer was turned away for want of room, since the table was last cleared.
+    public private(set) var isOverflowing = false
+    private(set) var hasDeparted = false
+    private var frameOnlyCount = 0
+
+    init(edges: RangeEdges) { self.edges = edges }
+
+    public var count: Int { entries.count }
+    /// Those that left included, as `unknown`.
+    public var reports: [PeerReport] { entries.values.map(\.report) }
+
+    mutating func setCorrection(_ correction: Double?, for id: PeerID) {
+        corrections[id] = correction
+        entries[id]?.ranger.correction = correction ?? 0
+    }
+
+    /// Returns false if there is no room for the peer.
+    mutating func hear(
+        _ reading: Reading, from claim: Claim, at address: Address?, habit: LinkHabit?, _ moment: Moment,
+        actions: inout [Action]
+    ) -> Bool {
+        guard let index = entries.index(forKey: claim.id) else {
+            guard makeRoom(isFrameOnly: address == nil, actions: &actions) else { return false }
+            var ranger = habit.map { Ranger(edges: edges, habit: $0) } ?? Ranger(edges: edges)
+            ranger.correction = corrections[claim.id] ?? 0
+            ranger.hear(rssi: reading.rssi, txPower: reading.txPower, at: moment)
+            let entry = Entry(claim: claim, address: address, ranger: ranger, arrived: moment.time)
+            entries[claim.id] = entry
+            frameOnlyCount += address == nil ? 1 : 0
+            actions.append(.announce(.arrived, entry.report))
+            return true
+        }
+        if address != nil && entries.values[index].address == nil { frameOnlyCount -= 1 }
+        Self.update(&entries.values[index], with: reading, from: claim, at: address, moment, actions: &actions)
+        return true
+    }
+
+    private static func update(
+        _ entry: inout Entry, with reading: Reading, from claim: Claim, at address: Address?, _ moment: Moment,
+        actions: inout [Action]
+    ) {
+        let wasGone = entry.ranger.range == .unknown
+        let isChanged = address != nil && (claim.isVerified != entry.claim.isVerified || claim.name != entry.claim.name)
+        if isChanged { entry.claim = claim }
+        entry.address = address ?? entry.address
+        entry.isFresh = true
+        entry.ranger.hear(rssi: reading.rssi, txPower: reading.txPower, at: moment)
+        if wasGone || isChanged { actions.append(.announce(wasGone ? .arrived : .changed, entry.report)) }
+    }
+
+    /// Returns whether any peer is overdue.
+    mutating func tick(at moment: Moment, reportsAll: Bool, actions: inout [Action]) -> Bool {
+        var isAnyOverdue = false
+        var index = entries.startIndex
+        while index != entries.endIndex {
+            let before = entries.values[index].ranger.range
+            entries.values[index].ranger.tick(at: moment)
+            let after = entries.values[index].ranger.range
+            if after != before {
+                hasDeparted = hasDeparted || after == .unknown
+                actions.append(.announce(after == .unknown ? .left : .range, entries.values[index].report))
+            } else if reportsAll && entries.values[index].isFresh {
+                actions.append(.report(entries.values[index].report))
+            }
+            entries.values[index].isFresh = false
+            isAnyOverdue = isAnyOverdue || after != .unknown && entries.values[index].ranger.isOverdue(at: moment)
+            entries.formIndex(after: &index)
+        }
+        return isAnyOverdue
+    }
+
+    /// Removes the peers that left, or all, and returns what was learnt of their links.
+    mutating func clear(all: Bool) -> [(address: Address, habit: LinkHabit)] {
+        let removed = entries.values.filter { all || $0.ranger.range == .unknown }
+        for entry in removed { remove(entry) }
+        (hasDeparted, isOverflowing) = (false, false)
+        return removed.compactMap { entry in entry.address.map { ($0, entry.ranger.habit) } }
+    }
+
+    private mutating func remove(_ entry: Entry) {
+        entries[entry.claim.id] = nil
+        frameOnlyCount -= entry.address == nil ? 1 : 0
+    }
+
+    /// A full table turns newcomers away, except that a peer which was read displaces the latest of those
+    /// known only from a frame, which anyone can make up by the thousand.
+    private mutating func makeRoom(isFrameOnly: Bool, actions: inout [Action]) -> Bool {
+        guard entries.count >= Limits.peers else { return true }
+        isOverflowing = true
+        guard !isFrameOnly, frameOnlyCount > 0,
+            let victim = entries.values.lazy.filter({ $0.address == nil }).max(by: { $0.arrived < $1.arrived })
+        else { return false }
+        remove(victim)
+        var farewell = victim.report
+        if exchange(&farewell.range, with: .unknown) != .unknown { actions.append(.announce(.left, farewell)) }
+        return true
+    }
+}

@@ -1,0 +1,20 @@
+/// A specific UUID. Ours is a UUID, but the scheme lets a peer's be any text.
+public struct PeerID: Hashable, Comparable, Sendable {
+    public let text: String
+
+    public init?(bytes: some Collection<UInt8>) {
+        guard !bytes.isEmpty, let text = String(fromAir: bytes) else { return nil }
+        self.text = text
+    }
+
+    public init?(_ text: String) { self.init(bytes: text.utf8) }
+
+    public init(_ uuid: UUID128) { text = uuid.text }
+
+    public static func < (lhs: Self, rhs: Self) -> Bool { lhs.text < rhs.text }
+
+    /// The low 24 bits of FNV-1a. It is a hint that the ID changed, and proves nothing.
+    public var shortHash: UInt32 {
+        text.utf8.reduce(0x811C_9DC5) { ($0 ^ UInt32($1)) &* 0x0100_0193 } & 0xFF_FFFF
+    }
+}

@@ -1,0 +1,4 @@
+import Daemon
+import Linux
+
+ThisProcess.exit(Daemon.main(Array(CommandLine.arguments.dropFirst())))
