@@ -1,0 +1,35 @@
+"""Find a node and print its ID and the link's MTU. Usage: read_with_bleak.py ADAPTER"""
+
+import asyncio
+import sys
+
+from bleak import BleakClient, BleakScanner
+from bleak.backends.device import BLEDevice
+from bleak.exc import BleakError
+
+SERVICE = "8c422626-0c6e-4b86-8ec7-9147b233d97e"
+ID_CHARACTERISTIC = "a05f9df4-9d54-4600-9224-983b75b9d154"
+WRITE_HEADER = 3
+
+
+async def find_node(adapter: str) -> BLEDevice:
+    while True:
+        try:
+            if node := await BleakScanner.find_device_by_filter(
+                lambda _, advert: SERVICE in advert.service_uuids, bluez={"adapter": adapter}
+            ):
+                return node
+        except BleakError:  # the adapter is still coming up
+            await asyncio.sleep(0.5)
+
+
+async def main(adapter: str) -> None:
+    async with BleakClient(await find_node(adapter), timeout=45) as client:
+        characteristic = client.services.get_characteristic(ID_CHARACTERISTIC)
+        assert characteristic
+        value = await client.read_gatt_char(characteristic)
+        print(value.decode(), "at MTU", characteristic.max_write_without_response_size + WRITE_HEADER)
+
+
+if __name__ == "__main__":
+    asyncio.run(main(sys.argv[1]))

@@ -1,0 +1,1 @@
+"""Real kernels and bluetoothd under QEMU, joined to simulated peers by a simulated radio."""

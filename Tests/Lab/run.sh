@@ -1,0 +1,50 @@
+#!/bin/bash
+# Run the lab's scenarios against a built product.
+# Usage: run.sh STAGE_DIR BIN_DIR [pytest arguments]
+#   STAGE_DIR    the result of `make install DESTDIR=STAGE_DIR PREFIX=/usr`
+#   BIN_DIR      holds nighd, nighctl and nigh-sim
+# NIGH_LAB_PARTS chooses among "bookworm trixie pair".
+set -euo pipefail
+if [ $# -lt 2 ]; then
+    sed -n '3,6s/^# //p' "$0" >&2
+    exit 2
+fi
+here=$(cd "$(dirname "$0")" && pwd)
+product=(--stage="$(realpath -e "$1")" --bin="$(realpath -e "$2")")
+shift 2
+parts=${NIGH_LAB_PARTS:-bookworm trixie pair}
+"$here/setup.sh"
+cd "$here/scenarios"
+
+# Runs the wanted parts among its arguments side by side.
+run_parts() {
+    local part job jobs=()
+    for part; do
+        [[ " $parts " == *" $part "* ]] || continue
+        "$here/python" -m pytest --verbose --part="$part" "${product[@]}" "${pytest_arguments[@]}" 2>&1 |
+            sed -u "s/^/$part: /" &
+        jobs+=($!)
+    done
+    for job in "${jobs[@]}"; do
+        wait "$job" && result=0 || result=$?
+        case $result in
+            0) passed=yes ;;
+            5) ;; # The arguments selected nothing in this part.
+            *) failed=yes ;;
+        esac
+    done
+}
+
+pytest_arguments=("$@")
+passed=no
+failed=no
+trap 'pkill --parent $$ || true' EXIT
+# Never more than two guests at once: a third distorts timings on two cores.
+run_parts bookworm trixie
+run_parts pair
+if [ $passed = yes ] && [ $failed = no ]; then
+    echo "The lab passed in $SECONDS s."
+else
+    echo "The lab failed. Journals and HCI traces are in ${NIGH_LAB_HOME:-$HOME/.cache/nigh-lab}/logs." >&2
+    exit 1
+fi
