@@ -24,13 +24,16 @@ let package = Package(
     products: [
         .library(name: "Nigh", targets: ["Nigh"]),
         .executable(name: "nighd", targets: ["nighd"]),
+        .executable(name: "nighctl", targets: ["nighctl"]),
     ],
     targets: [
         // Floor 4: entry points.
         program("nighd", ["Daemon", "Linux"]),
+        program("nighctl", ["Commands", "Linux"]),
 
         // Floor 3: the daemon, and the programs around it.
         module("Daemon", ["Arguments", "BlueZ", "DBus", "INI", "Identity", "Linux", "Nigh", "Presence", "Systemd"]),
+        module("Commands", ["Arguments", "BlueZ", "DBus", "Linux", "Nigh", "Presence", "Systemd", "Traces"]),
 
         // Floor 2: the two buses' vocabularies, and recorded traces.
         module("Nigh", ["DBus", "Linux", "Presence", "Systemd"]),

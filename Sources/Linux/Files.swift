@@ -26,6 +26,10 @@ public enum Files {
 
     /// After a crash, a power cut or a full disk, the file holds either all of the old text or all of the new.
     public static func replace(_ path: String, with text: String, mode: mode_t = 0o600) throws(SystemError) {
+        // A symbolic link stays one.
+        let target = realpath(path, nil)
+        defer { free(target) }
+        let path = target.map { String(cString: $0) } ?? path
         let draft = path + ".new"
         unlink(draft)
         let file = try check(open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode), "write \(path)")

@@ -71,6 +71,9 @@ public final class NighClient: Sendable {
     /// Neither sends nor listens for a while.
     public func pause(for duration: Duration) async throws { try await call(BusAPI.pause, duration.onBus) }
 
+    /// Ends a pause early.
+    public func resume() async throws { try await call(BusAPI.pause, .uint32(0)) }
+
     /// Stores the decibels to add to a peer's signal; 0 removes the correction.
     public func setCorrection(_ decibels: Double, for id: String) async throws {
         try await call(BusAPI.setCorrection, .string(id), .double(decibels))

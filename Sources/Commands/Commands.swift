@@ -1,0 +1,42 @@
+import Arguments
+import Linux
+import Presence
+
+public enum Commands {
+    static let verbs: [Verb] = [
+        .start, .stop, .pause, .status, .peers, .watch, .wait, .calibrate, .record, .replay, .doctor,
+    ]
+
+    public static func main(_ words: [String]) async -> Int32 {
+        do {
+            try await run(words)
+            return 0
+        } catch {
+            let failure = Failure(error)
+            if !failure.message.isEmpty { Output.error.note(failure.message.printable) }
+            return failure.status.rawValue
+        }
+    }
+
+    private static func run(_ words: [String]) async throws {
+        guard !["help", "--help", "-h"].contains(words.first) else { return try say(help) }
+        let words = words.first?.hasPrefix("-") ?? true ? ["peers"] + words : words
+        guard let verb = verbs.first(where: { words.starts(with: $0.name) }) else {
+            throw UsageError("There is no command \"\(words[0])\". For the list, run: nighctl help")
+        }
+        let arguments = try verb.syntax.parse(Array(words.dropFirst(verb.name.count)))
+        try await arguments.wantsHelp ? say(verb.syntax.help) : verb.run(arguments)
+    }
+
+    private static var help: String {
+        """
+        Usage: nighctl [COMMAND] [OPTIONS]
+
+        Tells who is near, over Bluetooth LE. With no command, it lists the peers.
+
+        \(Syntax.list(verbs.map { ($0.name.joined(separator: " "), $0.syntax.summary) }))
+
+        For a command's options, run: nighctl COMMAND --help
+        """
+    }
+}

@@ -1,0 +1,70 @@
+import Arguments
+import Nigh
+import Presence
+
+extension Verb {
+    static let start = Verb(
+        "start", "Look for peers, and let them see this machine",
+        options: [
+            Option("everyone", "Be visible to everyone; at first this is the default, later the last choice is"),
+            Option("hidden", "Look for peers, but send nothing"),
+            Option("for", value: "TIME", "Go back to the earlier visibility after this long"),
+        ]
+    ) { arguments in
+        let choices: [String: Visibility] = ["everyone": .everyone, "hidden": .none]
+        let chosen = choices.filter { arguments.has($0.key) }
+        guard chosen.count <= 1 else {
+            throw UsageError("Choose one of --\(chosen.keys.sorted().joined(separator: " and --")).")
+        }
+        let duration = try arguments.duration("for")
+        let visibility = chosen.first?.value ?? duration.map { _ in .everyone }
+        let client = try await NighClient()
+        try await despiteFullDisk(
+            {
+                try await visibility == nil
+                    ? client.startBroadcasting() : client.setVisibility(visibility ?? .none, for: duration)
+            },
+            client.startDetecting, client.resume)
+
+        let status = try await client.settledStatus()
+        guard !arguments.wantsJSON else { return try say(json: status.fields) }
+        try say(status.disclosure)
+        if let duration { try say("In \(String(duration: duration.seconds)) the earlier visibility comes back.") }
+        if status.state != .running {
+            try say(status.reason.printable)
+        } else if status.visibility == .everyone && !status.isOnAir {
+            try say(status.onAirReason.printable)
+        }
+        try say("To see who is near, run: nighctl watch    To go off the air: nighctl stop")
+    }
+}
+
+extension NighClient {
+    /// Gives the advert a moment to go up, so that a script may rely on being visible once `start` returns.
+    fileprivate func settledStatus() async throws -> Status {
+        _ = try await within(.seconds(5)) {
+            try await self.events().contains { event in
+                guard case .state(let status) = event.kind else { return false }
+                return status.isOnAir || status.visibility != .everyone || !status.isBluetoothAvailable
+            }
+        }
+        return try await status()
+    }
+}
+
+extension Status {
+    fileprivate var disclosure: String {
+        switch visibility {
+        case .everyone:
+            """
+            Nigh is on. Anyone within Bluetooth range can now see:
+              - this machine's ID, \(id.printable)
+              - its permanent Bluetooth address, and its Bluetooth name, which is usually the host name
+              - roughly how far away it is
+            """
+        case .friends, .none:
+            "Nigh is on, and hidden: it sends no advert and opens no connection, so it lists only peers that it knows"
+                + " or that announce their ID."
+        }
+    }
+}

@@ -1,0 +1,4 @@
+import Commands
+import Linux
+
+ThisProcess.exit(await Commands.main(Array(CommandLine.arguments.dropFirst())))
