@@ -25,15 +25,18 @@ let package = Package(
         .library(name: "Nigh", targets: ["Nigh"]),
         .executable(name: "nighd", targets: ["nighd"]),
         .executable(name: "nighctl", targets: ["nighctl"]),
+        .executable(name: "nigh-sim", targets: ["nigh-sim"]),
     ],
     targets: [
         // Floor 4: entry points.
         program("nighd", ["Daemon", "Linux"]),
         program("nighctl", ["Commands", "Linux"]),
+        program("nigh-sim", ["Linux", "Simulator"]),
 
         // Floor 3: the daemon, and the programs around it.
         module("Daemon", ["Arguments", "BlueZ", "DBus", "INI", "Identity", "Linux", "Nigh", "Presence", "Systemd"]),
         module("Commands", ["Arguments", "BlueZ", "DBus", "Linux", "Nigh", "Presence", "Systemd", "Traces"]),
+        module("Simulator", ["Arguments", "BlueZ", "DBus", "Identity", "Linux", "Nigh", "Presence", "Systemd"]),
 
         // Floor 2: the two buses' vocabularies, and recorded traces.
         module("Nigh", ["DBus", "Linux", "Presence", "Systemd"]),
@@ -49,6 +52,20 @@ let package = Package(
         module("Arguments"),
         module("INI", ["CIni"]),
         module("CSV", ["CCSV"]),
+
+        tests("PresenceTests", ["Presence", "Simulator"]),
+        tests("IdentityTests", ["Identity", "Presence"]),
+        tests("TracesTests", ["Presence", "Simulator", "Traces"]),
+        tests("DaemonTests", ["Daemon", "Fuzzing", "INI", "Linux", "Nigh", "Presence"]),
+        tests(
+            "BusTests",
+            [
+                "BlueZ", "DBus", "Identity", "Linux", "Nigh", "Presence", "Simulator", "Systemd", "nighctl", "nighd",
+                "nigh-sim",
+            ]),
+        .target(
+            name: "Fuzzing", dependencies: ["BlueZ", "DBus", "Daemon", "INI", "Identity", "Nigh", "Presence"],
+            path: "Tests/Fuzz/Targets", swiftSettings: strict),
 
         library("CDBus", pkgConfig: "dbus-1", debian: "libdbus-1-dev"),
         library("CSystemd", pkgConfig: "libsystemd", debian: "libsystemd-dev"),

@@ -10,7 +10,7 @@ public struct Device {
     private var isPaired = false
     private var isTrusted = false
 
-    init?(_ properties: Properties) {
+    package init?(_ properties: Properties) {
         guard let adapter = properties["Adapter"]?.path,
             let address = properties["Address"]?.string.flatMap({ Address($0, isRandom: false) })
         else { return nil }

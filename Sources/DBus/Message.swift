@@ -72,6 +72,21 @@ public final class Message {
             [.string(interface), .properties(changed), .strings(invalidated)])
     }
 
+    /// From the wire format, as libdbus would accept it from the bus.
+    package convenience init?(bytes: [UInt8]) {
+        guard let raw = dbus_message_demarshal(bytes.map { CChar(truncatingIfNeeded: $0) }, Int32(bytes.count), nil)
+        else { return nil }
+        self.init(owning: raw)
+    }
+
+    package var bytes: [UInt8] {
+        var (start, count) = (UnsafeMutablePointer<CChar>?.none, Int32(0))
+        dbus_message_set_serial(raw, 1)
+        dbus_message_marshal(raw, &start, &count)
+        defer { dbus_free(start) }
+        return Array(UnsafeRawBufferPointer(start: start, count: Int(count)))
+    }
+
     /// A copy for one recipient, which costs less than building the message again.
     public func addressed(to destination: String) -> Message {
         let copy = Message(owning: dbus_message_copy(raw))

@@ -9,9 +9,8 @@ struct EventJournal {
     func record(_ event: Event) {
         switch event.kind {
         case .state(let status):
-            let listening = "\(status.state.rawValue). \(status.reason)"
             Journal.log(
-                status.state == .blind ? .warning : .info, "Nigh is \(listening) \(status.onAirReason)",
+                status.state == .blind ? .warning : .info, "Nigh is \(status.summary)",
                 fields: [
                     ("MESSAGE_ID", "5e1c0b7a9d3f4a62b8e4c1d07f6a2e95"), ("NIGH_EVENT", "state"),
                     ("NIGH_STATE", status.state.rawValue), ("NIGH_VISIBILITY", status.visibility.rawValue),

@@ -16,6 +16,8 @@ public enum Clocks {
         }
     }
 
+    public static func sleep(_ seconds: Double) { usleep(useconds_t(seconds * 1e6)) }
+
     private static func read(_ clock: clockid_t) -> Double {
         var now = timespec()
         clock_gettime(clock, &now)

@@ -27,9 +27,7 @@ public enum Files {
     /// After a crash, a power cut or a full disk, the file holds either all of the old text or all of the new.
     public static func replace(_ path: String, with text: String, mode: mode_t = 0o600) throws(SystemError) {
         // A symbolic link stays one.
-        let target = realpath(path, nil)
-        defer { free(target) }
-        let path = target.map { String(cString: $0) } ?? path
+        let path = resolve(path)
         let draft = path + ".new"
         unlink(draft)
         let file = try check(open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode), "write \(path)")
@@ -71,8 +69,16 @@ public enum Files {
         return status.st_mode & 0o7777
     }
 
-    private static func directory(of path: String) -> String {
-        path.lastIndex(of: "/").map { String(path[...$0]) } ?? "."
+    /// Without symbolic links, if it exists.
+    static func resolve(_ path: String) -> String {
+        let target = realpath(path, nil)
+        defer { free(target) }
+        return target.map { String(cString: $0) } ?? path
+    }
+
+    /// With its closing slash.
+    public static func directory(of path: String) -> String {
+        path.lastIndex(of: "/").map { String(path[...$0]) } ?? "./"
     }
 
     static func writeAll(_ text: String, to file: Int32, named name: String) throws(SystemError) {

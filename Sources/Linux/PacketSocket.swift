@@ -35,6 +35,11 @@ public final class PacketSocket {
         PacketSocket(accepted: try check(Glibc.accept(descriptor, nil, nil), "accept a connection"))
     }
 
+    public var hasHungUp: Bool {
+        var request = pollfd(fd: descriptor, events: 0, revents: 0)
+        return poll(&request, 1, 0) > 0
+    }
+
     public func send(_ packet: [UInt8]) throws(SystemError) {
         try check(Glibc.send(descriptor, packet, packet.count, Int32(MSG_NOSIGNAL)), "send")
     }

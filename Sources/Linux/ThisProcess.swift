@@ -9,16 +9,13 @@ public enum ThisProcess {
 
     public static func exit(_ status: Int32) -> Never { Glibc.exit(status) }
 
-    /// Runs a program found on the path, without a shell, and says whether it succeeded.
-    public static func run(_ arguments: [String]) throws(SystemError) -> Bool {
-        let words = arguments.map { strdup($0) }
-        defer { for word in words { free(word) } }
-        var child = pid_t()
-        let code = posix_spawnp(&child, arguments[0], nil, nil, words + [nil], environ)
-        guard code == 0 else { throw SystemError("run \(arguments[0])", code: code) }
-        var status: Int32 = 0
-        try check(waitpid(child, &status, 0), "wait for \(arguments[0])")
-        return status == 0
+    public static var executable: String { Files.resolve("/proc/self/exe") }
+
+    public static var residentMegabytes: Double { residentMegabytes(of: getpid()) }
+
+    public static func residentMegabytes(of process: Int32) -> Double {
+        let pages = (try? Files.read("/proc/\(process)/statm"))?.split(separator: " ").dropFirst().first
+        return (pages.flatMap { Double($0) } ?? 0) * Double(getpagesize()) / 1_048_576
     }
 }
 

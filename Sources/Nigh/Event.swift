@@ -18,7 +18,7 @@ public struct Event: Equatable, Sendable {
         self.time = time
     }
 
-    init?(_ fields: Properties) {
+    package init?(_ fields: Properties) {
         guard let name = fields["event"]?.string, let time = fields["time"]?.double else { return nil }
         if name == "state" {
             self.init(.state(Status(fields: fields)), time: time)

@@ -33,7 +33,8 @@ struct EventSplicer {
         case .peer(let change, let peer):
             unconfirmed.remove(peer.id)
             let before = exchange(&present[peer.id], with: change == .left ? nil : peer)
-            guard change == .arrived, let before else { return [event] }
+            guard let before else { return change == .left ? [] : [event] }
+            guard change == .arrived else { return [event] }
             if before.range != peer.range { return [Event(.peer(.range, peer), time: event.time)] }
             let isSame =
                 (before.isVerified, before.claimedName, before.label) == (peer.isVerified, peer.claimedName, peer.label)

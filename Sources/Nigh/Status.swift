@@ -61,6 +61,8 @@ public struct Status: Equatable, Sendable {
         activity?.advertisingInterval = fields["advertising_interval_ms"]?.integer ?? 0
     }
 
+    package var summary: String { "\(state). \(reason)" + (onAirReason == reason ? "" : " " + onAirReason) }
+
     package var fields: Properties {
         var fields: Properties = [
             "id": .string(id), "state": .string(state.rawValue), "reason": .string(reason),

@@ -1,11 +1,17 @@
 /// The scheme: adverts and the time go in, and scans, links and news of peers come out.
 public struct Engine {
+    /// Connecting waits for two of the peer's adverts, which may be 1.28 s apart, and Linux 6.1 sometimes takes 4 s more.
+    public static let dialDeadline: Seconds = 8
+
     /// After a resume, mice and keyboards get the radio first.
     private static let pauseAfterResume: Seconds = 4
     /// Links may put a due burst off for this long, so that peers already listed keep being heard.
     private static let longestDelayOfScan: Seconds = 7
     /// Newcomers come in groups: this hears a whole round of 200 ms adverts before the scan makes way again.
     private static let gatheringTime: Seconds = 0.3
+
+    /// After this long with no scan, as in a night's sleep, the list says nothing of who is here.
+    private static let shelfLife: Seconds = 120
 
     public private(set) var peers: PeerTable
     public private(set) var conditions = Conditions()
@@ -19,6 +25,7 @@ public struct Engine {
     private var dials: DialQueue
     private var nextTick: Seconds?
     private var nextClear: Seconds?
+    private var staleAt: Seconds?
     private var listenedAtLastAdvert: Seconds = 0
     private var actions: [Action] = []
 
@@ -154,6 +161,7 @@ public struct Engine {
 
     private mutating func beginListening(at time: Seconds) {
         guard scan.started(at: time) else { return }
+        staleAt = time + Self.shelfLife
         if conditions.isRecording { actions.append(.recordListening(true)) }
         if peers.count > 0 { nextTick = nextTick ?? time.rounded(.up) }
         dials.prune(at: time)
@@ -172,6 +180,10 @@ public struct Engine {
             didRun = true
         }
         if let due = nextClear, due <= time { clear(all: false, at: time) }
+        if let due = staleAt, due <= time {
+            peers.markAllStale()
+            staleAt = nil
+        }
         return didRun
     }
 
@@ -185,7 +197,7 @@ public struct Engine {
 
     /// Scanning and dialling take turns: a running scan would hold a connection up for seconds.
     private mutating func plan(at time: Seconds) {
-        var wakes = [nextTick, nextClear]
+        var wakes = [nextTick, nextClear, staleAt]
         defer { nextWake = wakes.compactMap(\.self).min() }
         guard conditions.canListen, dials.current == nil else { return }
         if !scan.isResting { perform(scan.advance(to: time)) }

@@ -21,10 +21,10 @@ public final class EventLoop {
 
     public func stop(status: Int32 = 0) { sd_event_exit(event, status) }
 
-    /// Makes SIGTERM and SIGINT stop the loop. Call it before starting any thread.
+    /// Makes SIGTERM, SIGINT and SIGHUP stop the loop. Call it before starting any thread.
     public func stopOnTermination() {
         var signals = sigset_t()
-        for number in [SIGTERM, SIGINT] {
+        for number in [SIGTERM, SIGINT, SIGHUP] {
             sigaddset(&signals, number)
             sigprocmask(SIG_BLOCK, &signals, nil)
             sd_event_add_signal(event, nil, number, nil, nil)

@@ -41,7 +41,7 @@ struct MainConfEditor {
             guard error.isDenied else { throw error }
             throw Failure(.notAllowed, "Only root may change \(path). Run the command again with sudo.")
         }
-        guard try path != MainConf.standardPath || ThisProcess.run(["systemctl", "try-restart", "bluetooth"]) else {
+        guard try path != MainConf.standardPath || Child(["systemctl", "try-restart", "bluetooth"]).wait() == 0 else {
             throw Failure(.failed, "\(path) is changed, but Bluetooth did not restart. See: systemctl status bluetooth")
         }
         return true

@@ -17,7 +17,7 @@ extension Event {
     var line: String {
         let news =
             switch kind {
-            case .state(let status): "state    \(status.state). \(status.reason) \(status.onAirReason)".printable
+            case .state(let status): "state    \(status.summary)".printable
             case .peer(let change, let peer):
                 "\(change.rawValue.padded(to: 8)) \(peer.measures)  \(peer.proofMark.padded(to: 8))  \(peer.title)"
             }

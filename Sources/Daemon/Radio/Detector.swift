@@ -15,9 +15,6 @@ final class Detector {
     private(set) var engine: Engine
     private(set) var scanError: BusError?
 
-    /// Connecting waits for two of the peer's adverts, which may be 1.28 s apart, and Linux 6.1 sometimes takes 4 s more.
-    private static let dialDeadline: Seconds = 8
-
     private let radio: Radio
     private let credentials: Credentials
     private let discovery: Discovery
@@ -84,7 +81,7 @@ final class Detector {
     }
 
     private func startDial(to address: Address, isNode: Bool) {
-        deadline.schedule(after: Self.dialDeadline) { [unowned self] in endDial(.unreachable) }
+        deadline.schedule(after: Engine.dialDeadline) { [unowned self] in endDial(.unreachable) }
         discovery.stop { [unowned self, number = dialNumber] in
             guard number == dialNumber else { return }
             guard let adapter = radio.adapter, let ownAddress = adapter.address,

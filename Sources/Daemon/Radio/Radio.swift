@@ -65,8 +65,8 @@ final class Radio {
 
     private func setAsleep(_ isNowAsleep: Bool) {
         guard exchange(&isAsleep, with: isNowAsleep) != isNowAsleep else { return }
-        choose()
         if !isAsleep { onResume() }
+        choose()
     }
 
     private func choose() {

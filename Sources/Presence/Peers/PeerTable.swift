@@ -7,10 +7,12 @@ public struct PeerTable {
         var ranger: Ranger
         let arrived: Seconds
         var isFresh = true
+        /// Not listed, since nobody has listened for it in a long while; but not known to have left.
+        var isStale = false
 
         var report: PeerReport {
             PeerReport(
-                claim: claim, range: ranger.range, rssi: ranger.rssi, distance: ranger.distance,
+                claim: claim, range: isStale ? .unknown : ranger.range, rssi: ranger.rssi, distance: ranger.distance,
                 lastHeard: ranger.lastHeard.time)
         }
     }
@@ -59,6 +61,7 @@ public struct PeerTable {
         _ entry: inout Entry, with reading: Reading, from claim: Claim, at address: Address?, _ moment: Moment,
         actions: inout [Action]
     ) {
+        if exchange(&entry.isStale, with: false) { entry.ranger.forgetRange() }
         let wasGone = entry.ranger.range == .unknown
         let isChanged = address != nil && (claim.isVerified != entry.claim.isVerified || claim.name != entry.claim.name)
         if isChanged { entry.claim = claim }
@@ -87,6 +90,10 @@ public struct PeerTable {
             entries.formIndex(after: &index)
         }
         return isAnyOverdue
+    }
+
+    mutating func markAllStale() {
+        for id in entries.keys { entries[id]?.isStale = true }
     }
 
     /// Removes the peers that left, or all, and returns what was learnt of their links.

@@ -58,6 +58,9 @@ public struct Ranger: Sendable {
         if silence(at: now) > habit.allowedSilence { latch = RangeLatch(.unknown) }
     }
 
+    /// The next packet sets the range afresh.
+    mutating func forgetRange() { latch = RangeLatch(.unknown) }
+
     /// Whether the peer has been silent for longer than is its habit, but has not yet left.
     public func isOverdue(at now: Moment) -> Bool { range != .unknown && silence(at: now) > habit.overdueSilence }
 

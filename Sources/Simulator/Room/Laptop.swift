@@ -1,0 +1,77 @@
+import Presence
+
+/// The real engine, with a model of what the daemon and the radio do for it.
+package final class Laptop {
+    enum Dialling {
+        case connecting(to: Address, deadline: Seconds)
+        case reading(Gadget, outcome: DialOutcome, until: Seconds)
+
+        var end: Seconds {
+            switch self {
+            case .connecting(_, let end), .reading(_, _, let end): end
+            }
+        }
+    }
+
+    /// How others see it.
+    package let gadget: Gadget
+    package private(set) var engine: Engine
+    /// Its controller reports each address once for each start of a scan.
+    package var filtersDuplicates = false
+    package private(set) var events: [(time: Seconds, change: PeerChange, peer: PeerReport)] = []
+    package private(set) var bursts: [ClosedRange<Seconds>] = []
+    package private(set) var dials: [(time: Seconds, address: Address)] = []
+    /// Sees every action, with its time.
+    package var onAction: (Action, Seconds) -> Void = { _, _ in }
+
+    var dialling: Dialling?
+    private(set) var scanStart: Seconds?
+    private var reported: Set<Address> = []
+
+    init(_ gadget: Gadget, settings: Settings, seed: UInt64) {
+        self.gadget = gadget
+        engine = Engine(ownID: gadget.credentials.id, settings: settings, seed: seed)
+    }
+
+    package var foundDevices: [String: Proximity] {
+        Dictionary(uniqueKeysWithValues: engine.peers.reports.map { ($0.claim.id.text, $0.range) })
+    }
+    package var present: [PeerReport] { engine.peers.reports.filter { $0.range != .unknown } }
+    package var departures: Int { events.count { $0.change == .left } }
+
+    /// The share of this time spent scanning.
+    package func duty(in span: ClosedRange<Seconds>) -> Double {
+        bursts.map { $0.clamped(to: span).length }.reduce(0, +) / span.length
+    }
+
+    func forgetHistory() { (events, bursts, dials) = ([], [], []) }
+
+    var nextEvent: Seconds { min(engine.nextWake ?? .infinity, dialling?.end ?? .infinity) }
+
+    func hear(_ advert: Advert, at time: Seconds) {
+        if !filtersDuplicates || reported.insert(advert.address).inserted { handle(.advert(advert), at: time) }
+    }
+
+    func handle(_ input: Input, at time: Seconds) {
+        for action in engine.handle(input, at: time) {
+            onAction(action, time)
+            switch action {
+            case .startScan:
+                (scanStart, reported) = (time, [])
+                handle(.scanStarted, at: time)
+            case .refreshScan: reported = []
+            case .stopScan: if let start = scanStart.take() { bursts.append(start...time) }
+            case .dial(let address, _):
+                dials.append((time, address))
+                dialling = .connecting(to: address, deadline: time + Engine.dialDeadline)
+            case .hangUp: dialling = nil
+            case .announce(let change, let peer): events.append((time, change, peer))
+            case .report, .record, .recordListening: break
+            }
+        }
+    }
+}
+
+extension ClosedRange<Seconds> {
+    package var length: Seconds { upperBound - lowerBound }
+}

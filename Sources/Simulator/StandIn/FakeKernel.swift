@@ -1,0 +1,71 @@
+import BlueZ
+import Linux
+import Presence
+import Systemd
+
+/// The far side of `StandInKernel`: it joins each ATT socket to a gadget, and lists bluetoothd's links.
+final class FakeKernel {
+    private struct Link {
+        let watch: Watch
+        let socket: PacketSocket
+        var isDialled = false
+        /// Nil if nothing will ever answer.
+        var server: ATTServer?
+    }
+
+    private(set) var mostLinksAtOnce = 0
+    private(set) var dialled: [[UInt8]] = []
+
+    private let paths: StandInKernel
+    private let air: Air
+    private let loop: EventLoop
+    private let listener: PacketSocket
+    private var watch: Watch?
+    private var sockets: [Int32: Link] = [:]
+    private var isOutbound: [Address: Bool] = [:]
+
+    init(folder: String, air: Air, on loop: EventLoop) throws(SystemError) {
+        (paths, self.air, self.loop) = (StandInKernel(folder: folder), air, loop)
+        listener = try PacketSocket.listen(atPath: paths.socketPath)
+        watch = try Watch(listener.descriptor, for: .reading, on: loop) { [unowned self] in try? accept() }
+    }
+
+    var openLinks: Int { sockets.count }
+
+    func dropLinks() { sockets = [:] }
+
+    /// Nil ends the link.
+    func setLink(to address: Address, isOutbound direction: Bool?) {
+        isOutbound[address] = direction
+        let lines = isOutbound.map { "\($0.text) lowEnergy \($1 ? "out" : "in")\n" }
+        try? Files.replace(paths.linksPath, with: lines.joined())
+    }
+
+    private func accept() throws(SystemError) {
+        let socket = try listener.accept()
+        let descriptor = socket.descriptor
+        sockets = sockets.filter { !$0.value.socket.hasHungUp }
+        let watch = try Watch(descriptor, for: .reading, on: loop) { [unowned self] in
+            do { try serve(descriptor) } catch { sockets[descriptor] = nil }
+        }
+        sockets[descriptor] = Link(watch: watch, socket: socket)
+        mostLinksAtOnce = max(mostLinksAtOnce, sockets.count)
+    }
+
+    private func serve(_ descriptor: Int32) throws {
+        guard let link = sockets[descriptor], let packet = try link.socket.receive() else { return }
+        guard !link.isDialled else {
+            if let answer = sockets[descriptor]?.server?.answer(packet) { try link.socket.send(answer) }
+            return
+        }
+        sockets[descriptor]?.isDialled = true
+        dialled.append(packet)
+        guard let gadget = air.gadget(at: packet), gadget.metres != nil else { return }
+        switch gadget.acceptLink() {
+        case .answers: sockets[descriptor]?.server = ATTServer(gadget, offering: gadget.characteristics)
+        case .lacksService: sockets[descriptor]?.server = ATTServer(gadget, offering: [])
+        case .aborts: sockets[descriptor] = nil
+        case .staysSilent: break
+        }
+    }
+}

@@ -1,0 +1,99 @@
+import BlueZ
+import DBus
+import Linux
+import Presence
+import Systemd
+
+/// Ways in which real adapters and versions of BlueZ differ, or go wrong.
+package struct Quirks {
+    package var blueZMinorVersion = 82
+    package var hasExtendedAdvertising = true
+    /// The controller reports each address once for each start of a scan.
+    package var filtersDuplicates = false
+    /// This many of the next calls of each method fail.
+    package var failures: [String: Int] = [:]
+
+}
+
+/// Stands in for all that nighd talks to on a laptop: bluetoothd, the kernel's Bluetooth sockets, and logind.
+package final class StandIn {
+    package static let address = Address(number: 0x00AA_0000_0001, isRandom: false)
+
+    package let air = Air(seed: 1)
+    package var quirks = Quirks()
+    /// How often each method was called, over all of bluetoothd's lives.
+    package private(set) var calls: [String: Int] = [:]
+    package private(set) var adapter: FakeAdapter?
+
+    let loop: EventLoop
+    let kernel: FakeKernel
+    private let busAddress: String
+    private let logind: Connection
+    private var bluetoothd: Connection?
+
+    /// `folder` is the one to give to `nighd --simulated-radio`.
+    package init(on loop: EventLoop, busAddress: String, folder: String) throws {
+        (self.loop, self.busAddress) = (loop, busAddress)
+        kernel = try FakeKernel(folder: folder, air: air, on: loop)
+        logind = try Connection(address: busAddress, on: loop)
+        logind.own("org.freedesktop.login1") { _ in }
+    }
+
+    /// The address of each ATT socket so far, in wire order.
+    package var dialled: [[UInt8]] { kernel.dialled }
+    package var openLinks: Int { kernel.openLinks }
+    package var mostLinksAtOnce: Int { kernel.mostLinksAtOnce }
+
+    package func startBluetoothd(withAdapter: Bool = true, then done: @escaping () -> Void = {}) throws {
+        let connection = try Connection(address: busAddress, on: loop)
+        bluetoothd = connection
+        connection.objects["/"] = [connection.objects.objectManager(for: "/")]
+        connection.objects.gate = { [unowned self] call, proceed in
+            let member = call.message.member
+            calls[member, default: 0] += 1
+            guard quirks.failures[member] ?? 0 > 0 else { return proceed() }
+            quirks.failures[member]? -= 1
+            if member == "StopDiscovery" { adapter?.discovery.forget(call.sender) }
+            call.fail(.blueZ(member.hasSuffix("Discovery") ? "InProgress" : "Failed", "the controller refused"))
+        }
+        connection.watchOwners { [unowned self] name, owner in if owner == nil { adapter?.forget(name) } }
+        if withAdapter { plugIn("hci0") }
+        connection.own(Names.service) { _ in done() }
+    }
+
+    /// As in a crash, it announces no removals.
+    package func stopBluetoothd() { (adapter, bluetoothd) = (nil, nil) }
+
+    package func plugIn(_ name: String, isPowered: Bool = true) {
+        adapter = bluetoothd.map { FakeAdapter(name, isPowered: isPowered, on: $0, of: self) }
+    }
+
+    package func unplug() {
+        adapter.take()?.remove()
+        kernel.dropLinks()
+    }
+
+    package func setAsleep(_ isAsleep: Bool) {
+        logind.send(
+            .signal("/org/freedesktop/login1", "org.freedesktop.login1.Manager", "PrepareForSleep", [.bool(isAsleep)]))
+    }
+}
+
+extension BusError {
+    static func blueZ(_ name: String, _ message: String = "") -> BusError {
+        BusError(name: "org.bluez.Error." + name, message: message)
+    }
+}
+
+extension Connection {
+    func publish(_ path: ObjectPath, _ interfaces: [Interface]) {
+        objects[path] = interfaces
+        send(.signal("/", Standard.objectManager, "InterfacesAdded", [.path(path), objects.describe(path)]))
+    }
+
+    func withdraw(_ path: ObjectPath) {
+        guard let interfaces = exchange(&objects[path], with: nil) else { return }
+        send(
+            .signal("/", Standard.objectManager, "InterfacesRemoved", [.path(path), .strings(interfaces.map(\.name))]))
+    }
+}

@@ -1,0 +1,4 @@
+import Linux
+import Simulator
+
+ThisProcess.exit(Simulator.main(Array(CommandLine.arguments.dropFirst())))

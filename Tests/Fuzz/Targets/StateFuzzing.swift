@@ -1,0 +1,38 @@
+import Daemon
+import INI
+import Presence
+
+/// The input is taken as each of the daemon's files. What one of them accepts, it can store and read again.
+enum StateFuzzing {
+    static var seeds: [[UInt8]] {
+        var choices = Switches.Choices()
+        (choices.visibility, choices.isDetecting, choices.pauseEnd) = (.everyone, true, 100)
+        choices.temporary = Switches.Timed(.friends, until: 50)
+        let configuration = """
+            [Nigh]
+            Visibility=none # c
+            ClearInterval=1,5 min
+            Identifier="a b"
+            Adapter=00:AA:00:00:00:01
+            NearEdge=9 m
+            PowerAtOneMetre=-60 dBm
+            """
+        let calibrations = StoredCalibrations([PeerID(Scheme.service): 2.5])
+        return [StoredIdentity().text, StoredChoices(choices).text, calibrations.text, configuration].map {
+            Array($0.utf8)
+        }
+    }
+
+    static func run(_ input: [UInt8]) -> Bool {
+        let text = String(decoding: input, as: UTF8.self)
+        func accepts<Stored: StoredFormat>(_: Stored.Type) -> Bool {
+            guard let stored = try? Stored(text: text, file: "") else { return false }
+            precondition((try? Stored(text: stored.text, file: "")) != nil)
+            return true
+        }
+        return [
+            accepts(StoredIdentity.self), accepts(StoredChoices.self), accepts(StoredCalibrations.self),
+            (try? Configuration(files: [INIFile(text: text, name: "")])) != nil,
+        ].contains(true)
+    }
+}
