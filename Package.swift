@@ -74,3 +74,8 @@ let package = Package(
         library("CCSV", debian: "libcsv-dev"),
     ]
 )
+
+// It needs libFuzzer, so it links only in the build that Tests/Fuzz/run.sh makes.
+if Context.environment["NIGH_FUZZ"] != nil {
+    package.targets.append(program("nigh-fuzz", ["Fuzzing"], path: "Tests/Fuzz/Entry"))
+}

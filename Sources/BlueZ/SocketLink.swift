@@ -15,8 +15,6 @@ final class SocketLink: Link {
         watch = try Watch(socket.descriptor, for: .writing, on: loop) { [weak self] in self?.serve() }
     }
 
-    deinit { watch = nil }
-
     var largestWrite: Int { client.largestWrite }
 
     func read(_ characteristic: UUID128, completion: @escaping Completion) {

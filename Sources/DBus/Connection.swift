@@ -38,7 +38,6 @@ public final class Connection {
     }
 
     deinit {
-        watch = nil
         dbus_connection_close(raw)
         dbus_connection_unref(raw)
     }

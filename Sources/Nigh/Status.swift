@@ -61,7 +61,7 @@ public struct Status: Equatable, Sendable {
         activity?.advertisingInterval = fields["advertising_interval_ms"]?.integer ?? 0
     }
 
-    package var summary: String { "\(state). \(reason)" + (onAirReason == reason ? "" : " " + onAirReason) }
+    package var summary: String { "\(state). " + (onAirReason == reason ? "" : onAirReason + " ") + reason }
 
     package var fields: Properties {
         var fields: Properties = [

@@ -151,7 +151,10 @@ public struct Engine {
         dials.setPace(pace, at: time)
         dials.ownTag = new.ownTag
         if new.canListen && !old.canListen { scan.restart(at: time) }
-        if !new.canListen { perform(scan.stop(at: time)) }
+        if !new.canListen {
+            perform(scan.stop(at: time))
+            scan.forgiveFailures(at: time)
+        }
         if !(new.canListen && new.mayConnect) {
             dials.removeAll()
             if dials.finish(at: time) != nil { actions.append(.hangUp) }
@@ -165,6 +168,7 @@ public struct Engine {
         if conditions.isRecording { actions.append(.recordListening(true)) }
         if peers.count > 0 { nextTick = nextTick ?? time.rounded(.up) }
         dials.prune(at: time)
+        cache.sweep(at: time)
     }
 
     /// Ranges are made on whole seconds, and only on those in which something could have changed.

@@ -1,7 +1,8 @@
 import CSystemd
+import Glibc
 import Linux
 
-/// Calls back while a descriptor is ready, or has failed. Release it before closing the descriptor.
+/// Calls back while a descriptor is ready, or has failed. The file stays open until this is released too.
 public final class Watch {
     public struct Interest: OptionSet, Sendable {
         public static let reading = Interest(rawValue: EPOLLIN.rawValue)
@@ -17,6 +18,8 @@ public final class Watch {
 
     private let loop: EventLoop
     private let onReady: () -> Void
+    /// Our own: libdbus closes its descriptor unasked, and epoll could then go on naming a source that is freed.
+    private let duplicate: Int32
     private var source: OpaquePointer?
 
     public init(_ descriptor: Int32, for interest: Interest, on loop: EventLoop, onReady: @escaping () -> Void)
@@ -25,8 +28,9 @@ public final class Watch {
         self.loop = loop
         self.interest = interest
         self.onReady = onReady
+        duplicate = fcntl(descriptor, F_DUPFD_CLOEXEC, 0)
         let result = sd_event_add_io(
-            loop.event, &source, descriptor, interest.rawValue,
+            loop.event, &source, duplicate, interest.rawValue,
             { _, _, _, context in
                 let watch = Unmanaged<Watch>.fromOpaque(context!).takeUnretainedValue()
                 withExtendedLifetime(watch) { watch.onReady() }
@@ -35,5 +39,8 @@ public final class Watch {
         guard result >= 0 else { throw SystemError("watch a descriptor", code: -result) }
     }
 
-    deinit { sd_event_source_disable_unref(source) }
+    deinit {
+        sd_event_source_disable_unref(source)
+        close(duplicate)
+    }
 }

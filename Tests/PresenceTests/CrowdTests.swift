@@ -72,6 +72,17 @@ import Testing
         #expect(laptop.foundDevices == [phone.id: .immediate, newcomer.id: .immediate])
     }
 
+    @Test func privateAddressesAreForgottenInHoursAndLastingOnesAreNot() {
+        let room = Room()
+        let laptop = room.addLaptop()
+        let gadgets = [Gadget.Kind.phone, .lookalike, .oldNode].map { room.air.add($0) }
+        room.advance(by: 60)
+        #expect(laptop.engine.cachedAddressCount == 3)
+        for gadget in gadgets { gadget.metres = nil }
+        room.advance(by: 3 * 3600)
+        #expect(laptop.engine.cachedAddressCount == 1)
+    }
+
     @Test func theCacheIsBoundedAndKeepsAPeerThatIsHere() {
         let room = Room()
         let laptop = room.addLaptop(fast: true)

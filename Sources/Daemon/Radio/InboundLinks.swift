@@ -5,10 +5,11 @@ import Systemd
 
 /// A device that connects to us stops our advert. This brings the advert back, by the gentlest means that works.
 final class InboundLinks {
-    /// An ordinary read, and the 2 s for which its link lingers, are over by then.
-    private static let patience: Seconds = 4
+    /// A controller with extended advertising can advertise beside the link, once a read has had its second. Others
+    /// may refuse, so they wait out the 2 s for which an ordinary link lingers.
+    private static let patience: (extended: Seconds, legacy: Seconds) = (1, 4)
     private static let idleTime: Seconds = 7
-    private static let renewalSpacing: Seconds = 4
+    private static let renewalSpacing: Seconds = 1.5
 
     private let radio: Radio
     private let advert: Registration
@@ -49,7 +50,8 @@ final class InboundLinks {
     private func linkChanged(_ device: Device) {
         if device.isConnected && isInboundOnly(device.address) {
             lastUse[device.address] = Clocks.uptime
-            if !renewal.isPending { renew(after: Self.patience) }
+            let isExtended = radio.adapter?.sendsAdvertsSideBySide == true
+            if !renewal.isPending { renew(after: isExtended ? Self.patience.extended : Self.patience.legacy) }
         } else if !device.isConnected && lastUse.removeValue(forKey: device.address) != nil {
             // The kernel should restart the advert by itself, but is known not always to.
             renew(after: 0.2)

@@ -12,6 +12,10 @@ struct AddressCache {
         var habit: LinkHabit?
     }
 
+    /// Far longer than a private address lasts, and than the longest wait between tries.
+    private static let patience: Seconds = 2 * 3600
+
+    private var nextSweep: Seconds = 0
     private var records: [Address: Record] = [:]
     private var proofCounts: [PeerID: Int] = [:]
 
@@ -44,14 +48,24 @@ struct AddressCache {
         count(claim, by: 1)
     }
 
+    /// Now and then, forgets what will be of no use again. An ID at a lasting address stays.
+    mutating func sweep(at time: Seconds) {
+        guard time >= nextSweep else { return }
+        nextSweep = time + Self.patience / 4
+        let expired = records.filter { ($0.isPrivate || $1.claim == nil) && time - $1.lastHeard > Self.patience }
+        for address in expired.keys { remove(address) }
+    }
+
     /// Drops a tenth at once, so that the sort is paid for rarely. Addresses with no ID go first, then the longest
     /// unheard, so a flood cannot push out a peer that is here.
     private mutating func makeRoom() {
         let ranked = records.map { (address: $0.key, rank: ($0.value.claim == nil ? 0 : 1, $0.value.lastHeard)) }
         for (address, _) in ranked.sorted(by: { $0.rank < $1.rank }).prefix(records.count / 10) {
-            count(records.removeValue(forKey: address)?.claim, by: -1)
+            remove(address)
         }
     }
+
+    private mutating func remove(_ address: Address) { count(records.removeValue(forKey: address)?.claim, by: -1) }
 
     private mutating func count(_ claim: Claim?, by change: Int) {
         guard let claim, claim.isVerified else { return }

@@ -114,10 +114,14 @@ struct ScanSchedule {
         return .stopScan
     }
 
+    /// For when listening ends: the next radio starts with a clean record.
+    mutating func forgiveFailures(at time: Seconds) {
+        if exchange(&failures, with: 0) > 0 { gapEnd = time }
+    }
+
     /// Makes the next burst come as soon as it may, but not before `time`.
     mutating func restart(at time: Seconds) {
-        (routineDue, failures) = (0, 0)
-        gapEnd = max(time, min(gapEnd, time + Pace.gap.upperBound))
+        (routineDue, gapEnd) = (0, max(time, gapEnd))
     }
 
     mutating func holdOff(until time: Seconds) { gapEnd = max(gapEnd, time) }

@@ -18,6 +18,8 @@ public struct Address: Hashable, Sendable {
     }
 
     public var isRandom: Bool { bits & Self.randomFlag != 0 }
+    /// The kind that a device changes every few minutes, and never uses again.
+    public var isPrivate: Bool { isRandom && (bits >> 46) & 3 != 3 }
     /// Low byte first.
     public var wireBytes: [UInt8] { (0..<6).map { UInt8(truncatingIfNeeded: bits >> (8 * $0)) } }
     /// Not `description`, so that an address is never logged by accident.

@@ -24,7 +24,7 @@ package final class Air {
 
     package func remove(_ gadget: Gadget) { gadgets.removeAll { $0 === gadget } }
 
-    package func rotateAddress(of gadget: Gadget) { gadget.address = Address(number: random.next(), isRandom: true) }
+    package func rotateAddress(of gadget: Gadget) { gadget.address = .makePrivate(using: &random) }
 
     var nextTransmission: Seconds? { gadgets.lazy.filter { $0.metres != nil }.map(\.nextAdvert).min() }
 

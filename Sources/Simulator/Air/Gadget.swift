@@ -44,8 +44,9 @@ package final class Gadget {
 
     package init(_ kind: Kind, metres: Double?, name: String? = nil, using random: inout SeededRandom) {
         (self.kind, self.metres) = (kind, metres)
-        address = Address(number: random.next(), isRandom: ![.node, .oldNode, .stranger].contains(kind))
-        frameAddress = Address(number: random.next(), isRandom: true)
+        let isPublic = [.node, .oldNode, .stranger].contains(kind)
+        address = isPublic ? Address(number: random.next(), isRandom: false) : .makePrivate(using: &random)
+        frameAddress = .makePrivate(using: &random)
         let seed = (0..<32).map { _ in UInt8.random(in: 0 ... .max, using: &random) }
         credentials = Credentials(key: NodeKey(seed: seed) ?? NodeKey(), name: name)
     }
@@ -111,5 +112,11 @@ package final class Gadget {
         }
         guard kind == .node, let frame = IdentityFrame(id: credentials.id) else { return [advert] }
         return [advert, Advert(address: frameAddress, rssi: 0, manufacturerData: [Scheme.company: frame.payload])]
+    }
+}
+
+extension Address {
+    static func makePrivate(using random: inout SeededRandom) -> Address {
+        Address(number: random.next() >> 18 | 1 << 46, isRandom: true)
     }
 }

@@ -12,6 +12,9 @@ package final class Room {
     /// The lab's times: from the advert that a link starts on to the last answer, and then until the link is gone.
     private static let (readTime, handshakeTime, lingerTime): (Seconds, Seconds, Seconds) = (0.35, 0.6, 2.4)
 
+    /// From the start of a link until a node with extended advertising has its advert up again; the lab's too.
+    private static let renewalTime: Seconds = 1.5
+
     package init(seed: UInt64 = 1) { air = Air(seed: seed) }
 
     /// It starts detecting and visible.
@@ -60,8 +63,11 @@ package final class Room {
     private func takeStep(notPast limit: Seconds) {
         let isAnyListening = laptops.contains { $0.scanStart != nil || $0.dialling != nil }
         let next = laptops.lazy.map(\.nextEvent).min() ?? .infinity
-        time = max(min(next, limit, isAnyListening ? time + Self.step : .infinity), time.nextUp)
+        let end = max(min(next, limit, isAnyListening ? time + Self.step : .infinity), time.nextUp)
+        // What was sent during the step comes before the timers that end it.
+        time = end.nextDown
         if isAnyListening { air.transmit(at: time, deliver) } else { air.skip(to: time) }
+        time = end
         for laptop in laptops where laptop.nextEvent <= time {
             if let dialling = laptop.dialling, dialling.end <= time { finish(dialling, of: laptop) }
             laptop.handle(.wake, at: time)
@@ -96,7 +102,7 @@ package final class Room {
             }
         links.append((laptop.gadget.id, peer.id))
         laptop.dialling = .reading(peer, outcome: outcome, until: end)
-        if peer.isNode { peer.hiddenUntil = end + Self.lingerTime }
+        if peer.isNode { peer.hiddenUntil = peer.kind == .node ? time + Self.renewalTime : end + Self.lingerTime }
     }
 
     private func finish(_ dialling: Laptop.Dialling, of laptop: Laptop) {

@@ -2,7 +2,7 @@ import DBus
 import Linux
 import Systemd
 
-/// A message bus of our own, with the limits of a stock system bus. Releasing it ends it.
+/// A message bus of our own, with a stock system bus's limits on each connection. Releasing it ends it.
 package final class PrivateBus {
     package enum Program: String, Sendable {
         case daemon = "dbus-daemon"
@@ -20,6 +20,7 @@ package final class PrivateBus {
             with: """
                 <busconfig>
                   <listen>\(address)</listen>
+                  <limit name="max_connections_per_user">300</limit>
                   <policy context="default"><allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/></policy>
                 </busconfig>
                 """)
@@ -30,7 +31,7 @@ package final class PrivateBus {
                 ["systemd-socket-activate", "-l", socket, "-E", "DBUS_SESSION_BUS_ADDRESS=" + address]
                     + ["dbus-broker-launch", "--scope=user"]
             }
-        process = try Child(command + ["--config-file=" + configuration], errors: log)
+        process = try Child(command + ["--config-file=" + configuration], output: log, errors: log)
         let loop = try EventLoop()
         while (try? Connection(address: address, on: loop)) == nil {
             guard process.exitStatus == nil else {

@@ -61,7 +61,7 @@ final class World {
     }
 
     func startDaemon() async throws {
-        daemon = try Child(daemonCommand, errors: path("log"))
+        daemon = try Child(daemonCommand, output: path("log"), errors: path("log"))
         try await until("the daemon answers") { (try? await client.status()) != nil }
     }
 

@@ -36,6 +36,8 @@ class Channel:
         self._numbers = itertools.count(1)
 
     def open(self, kind: bytes, payload: bytes, receive: Callable[[bytes, bytes], None]) -> Stream:
+        if not self._writer:
+            raise ConnectionError("The guest has stopped.")
         number = next(self._numbers)
 
         def send(kind: bytes, payload: bytes) -> None:

@@ -59,6 +59,8 @@ class Laptop:
     async def close(self) -> None:
         self._bus.close()
         await self.guest.kill_processes()
+        # Linux 6.1 can panic if an adapter with the quirks is unplugged in the middle of a scan.
+        await self.run("systemctl stop nighd bluetooth || true")
         for adapter in self._adapters.values():
             await adapter.close()
 
@@ -111,7 +113,10 @@ class Laptop:
 
     async def entries(self, *matches: str) -> list[dict[str, Any]]:
         await self.run("journalctl --sync")
-        return [json.loads(line) for line in (await self.journal("--output=json", *matches)).splitlines()]
+        # Not --after-cursor: systemd 252 would skip the first entry that matches.
+        command = ["journalctl", "--quiet", f"--cursor={self._cursor}", "--output=json", *matches]
+        entries = [json.loads(line) for line in (await self.run(shlex.join(command))).splitlines()]
+        return [entry for entry in entries if entry["__CURSOR"] != self._cursor]
 
     async def departures(self) -> list[str]:
         """The IDs of those who left. The journal has them even from a daemon that has since been killed."""

@@ -61,23 +61,20 @@ async def test_its_fix_needs_consent_works_and_can_be_undone(laptop, note):
 
 
 async def test_after_the_fix_a_phone_that_connects_is_not_asked_to_pair(laptop, air, note):
-    async def visit():
-        visitor = Visitor(air)
-        node = await visitor.connect()
-        assert await read_id(node) == await laptop.nigh.identifier()
-        offer = await survey(node)
-        await asyncio.sleep(1)
-        await node.connection.disconnect()
-        note(f"{visitor.prompts} prompts; reaches {offer}")
-        return visitor.prompts, offer
-
     await laptop.start_nigh(fast=False)
-    prompts, _ = await visit()
-    assert prompts > 0
+    visitor = Visitor(air)
+    node = await visitor.connect()
+    await until("with stock settings it is asked", lambda: visitor.prompts)
+    await node.connection.disconnect()
 
     await laptop.run("nighctl doctor --fix --yes")
     await laptop.nigh.reaches(OnAir=True)
-    prompts, offer = await visit()
-    assert prompts == 0
+    visitor = Visitor(air)
+    node = await visitor.connect()
+    assert await read_id(node) == await laptop.nigh.identifier()
+    offer = await survey(node)
+    await asyncio.sleep(3)
+    note(f"it reaches {offer}")
+    assert visitor.prompts == 0
     assert {service for service, _ in offer} == {GAP, GATT, DEVICE_INFORMATION, scheme.SERVICE}
     assert offer[GAP, "2a00"] == b"laptop"  # the host name, which no setting hides

@@ -84,6 +84,8 @@ async def test_rfkill_blocks_and_unblocks(laptop, recovers):
     await recovers(await radio_returns(laptop))
 
 
+# With the quirks, Linux 6.1 itself can panic when an adapter goes in the middle of a scan.
+@pytest.mark.parametrize("controller", [Controller(quirks=False)], ids=str)
 async def test_the_adapter_is_unplugged_and_returns_with_another_number(laptop, air, recovers):
     await laptop.unplug(laptop.radio)
     await is_blind_for_a_while(laptop)
