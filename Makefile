@@ -12,7 +12,6 @@ STAGE := .build/stage
 LAB_PYTHON := $(or $(NIGH_LAB_HOME),$(HOME)/.cache/nigh-lab)/venv/bin
 SOURCES := Package.swift $(shell find Sources -type f)
 PACKAGES := dbus-daemon libcsv-dev libdbus-1-dev libinih-dev libsodium-dev libsystemd-dev pkgconf
-TEST_PACKAGES := dbus-broker libglib2.0-bin systemd
 
 # Installs those of these Debian packages that are missing. On other systems that is up to the user.
 need = @missing=$$(for package in $(1); do \
@@ -32,7 +31,9 @@ FILES := \
 	dbus-policy/org.nigh.Nigh1.policy:$(POLKITDIR)/actions/org.nigh.Nigh1.policy \
 	dbus-policy/org.nigh.Nigh1.rules:$(POLKITDIR)/rules.d/org.nigh.Nigh1.rules
 
-.PHONY: build run test lab lint fuzz bench bench-ranging install uninstall stage
+.PHONY: build run test test-broker lab lint fuzz stage install uninstall
+.PHONY: bench bench-simulator bench-host bench-lab bench-ranging
+.NOTPARALLEL:
 
 build: $(BIN)/built
 
@@ -46,8 +47,12 @@ run: build
 	@$(BIN)/nigh-sim run
 
 test:
-	$(call need,$(PACKAGES) $(TEST_PACKAGES))
+	$(call need,$(PACKAGES) systemd)
 	swift test
+
+test-broker:
+	$(call need,$(PACKAGES) systemd dbus-broker)
+	Tests/with-broker.sh swift test --filter BusTests
 
 lab: stage
 	Tests/Lab/run.sh $(STAGE) $(STAGE).bin $(ARGS)
@@ -65,11 +70,17 @@ fuzz:
 	$(call need,$(PACKAGES))
 	Tests/Fuzz/run.sh $(ARGS)
 
-bench: stage
-	Tests/Lab/setup.sh
+bench: bench-simulator bench-host bench-lab
+
+bench-simulator: build
 	$(BIN)/nigh-sim bench
+
+bench-host: build
+	Tests/Lab/setup.sh
 	$(LAB_PYTHON)/python Tests/Benchmarks/host.py $(BIN)
-	Tests/Lab/bench.sh $(STAGE)
+
+bench-lab: stage
+	Tests/Lab/bench.sh $(STAGE) $(ARGS)
 
 bench-ranging: build
 	$(if $(RECORDINGS),,$(error Give the folder of recordings: make bench-ranging RECORDINGS=DIR))

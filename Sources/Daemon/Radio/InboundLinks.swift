@@ -48,7 +48,8 @@ final class InboundLinks {
     }
 
     private func linkChanged(_ device: Device) {
-        if device.isConnected && isInboundOnly(device.address) {
+        // A link that is already gone may have been an inbound one too.
+        if device.isConnected && links(to: device.address).allSatisfy(\.isInboundLowEnergy) {
             lastUse[device.address] = Clocks.uptime
             let isExtended = radio.adapter?.sendsAdvertsSideBySide == true
             if !renewal.isPending { renew(after: isExtended ? Self.patience.extended : Self.patience.legacy) }
@@ -67,7 +68,14 @@ final class InboundLinks {
 
     /// `Disconnect` ends both bearers, so a device with any other link is left alone.
     private func isInboundOnly(_ address: Address) -> Bool {
-        let links = radio.adapter.map(radio.kernel.links)?.filter { $0.address == address.wireBytes } ?? []
-        return !links.isEmpty && links.allSatisfy { $0.bearer == .lowEnergy && !$0.isOutbound }
+        links(to: address).map(\.isInboundLowEnergy) == [true]
     }
+
+    private func links(to address: Address) -> [BluetoothSockets.Link] {
+        radio.adapter.map(radio.kernel.links)?.filter { $0.address == address.wireBytes } ?? []
+    }
+}
+
+extension BluetoothSockets.Link {
+    fileprivate var isInboundLowEnergy: Bool { bearer == .lowEnergy && !isOutbound }
 }

@@ -8,13 +8,13 @@ final class Office {
 
     private static let round: Seconds = 120
     private static let walkingSpeed = 1.5
-    private static let door = 60.0
+    private static let door = 28.0
     private static let cast: [(kind: Gadget.Kind, name: String?, route: Route)] = [
         (.node, "next desk", [(0, 1.5), (40, 14), (60, 1.5)]),
         (.oldNode, "window desk", [(0, 9), (15, 2), (35, 9)]),
-        (.node, "visitor", [(0, 40), (3, 3), (45, nil), (100, 40)]),
+        (.node, "visitor", [(0, 20), (3, 3), (45, nil), (100, 20)]),
         (.phone, nil, [(0, 5.5), (6, nil), (70, 12)]),
-        (.backgroundPhone, nil, [(0, nil), (8, 36), (80, 8)]),
+        (.backgroundPhone, nil, [(0, nil), (2, 17), (80, 8)]),
         (.stranger, nil, [(0, 4)]),
     ]
 
