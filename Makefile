@@ -3,6 +3,7 @@ DESTDIR ?=
 # Where each service looks for its files. The bus and polkit read only /usr, whatever the prefix.
 LIBEXECDIR ?= $(PREFIX)/libexec
 SYSTEMDIR ?= $(PREFIX)/lib/systemd/system
+USERDIR ?= $(PREFIX)/lib/systemd/user
 SYSUSERSDIR ?= $(PREFIX)/lib/sysusers.d
 DBUSDIR ?= /usr/share/dbus-1
 POLKITDIR ?= /usr/share/polkit-1
@@ -25,13 +26,14 @@ need = @missing=$$(for package in $(1); do \
 # SOURCE:TARGET
 FILES := \
 	units/nighd.service:$(SYSTEMDIR)/nighd.service \
+	units/nigh-agent.service:$(USERDIR)/nigh-agent.service \
 	units/nigh.sysusers:$(SYSUSERSDIR)/nigh.conf \
 	units/org.nigh.Nigh1.service:$(DBUSDIR)/system-services/org.nigh.Nigh1.service \
 	dbus-policy/org.nigh.Nigh1.conf:$(DBUSDIR)/system.d/org.nigh.Nigh1.conf \
 	dbus-policy/org.nigh.Nigh1.policy:$(POLKITDIR)/actions/org.nigh.Nigh1.policy \
 	dbus-policy/org.nigh.Nigh1.rules:$(POLKITDIR)/rules.d/org.nigh.Nigh1.rules
 
-.PHONY: build run test test-broker lab lint fuzz stage install uninstall
+.PHONY: build run test test-broker test-desktop lab lint fuzz stage install uninstall
 .PHONY: bench bench-simulator bench-host bench-lab bench-ranging
 .NOTPARALLEL:
 
@@ -54,6 +56,10 @@ test-broker:
 	$(call need,$(PACKAGES) systemd dbus-broker)
 	Tests/with-broker.sh swift test --filter BusTests
 
+test-desktop:
+	$(call need,$(PACKAGES) dunst xauth xvfb)
+	NIGH_TEST_DESKTOP=yes xvfb-run --auto-servernum swift test --filter DesktopTests
+
 lab: stage
 	Tests/Lab/run.sh $(STAGE) $(STAGE).bin $(ARGS)
 
@@ -64,7 +70,7 @@ lint:
 	$(LAB_PYTHON)/ruff check --no-cache Tests
 	$(LAB_PYTHON)/ruff format --no-cache --check Tests
 	cd Tests && $(LAB_PYTHON)/mypy --cache-dir ../.build/mypy
-	git grep -lE '^#!/bin/(ba)?sh' -- ':!docs' ':!*.swift' | xargs shellcheck
+	git grep -lE '^#!/bin/(ba)?sh' -- ':!*.md' ':!*.swift' | xargs shellcheck
 
 fuzz:
 	$(call need,$(PACKAGES))
@@ -106,17 +112,19 @@ ifeq ($(DESTDIR),)
 	systemctl reload dbus
 	systemctl enable nighd
 	systemctl restart nighd
+	systemctl --global enable nigh-agent
 	@echo "Nigh is installed, and stays off the air until you run: nighctl start"
 endif
 
 uninstall:
 ifeq ($(DESTDIR),)
 	-systemctl disable --now nighd
+	-systemctl --global disable nigh-agent
 endif
 	rm -f $(DESTDIR)$(LIBEXECDIR)/nighd $(DESTDIR)$(PREFIX)/bin/nighctl $(DESTDIR)$(PREFIX)/sbin/nighd
 	rm -f $(foreach file,$(FILES),$(DESTDIR)$(lastword $(subst :, ,$(file))))
 ifeq ($(DESTDIR),)
 	systemctl daemon-reload
 	systemctl reload dbus
-	@echo "The key and your choices are kept in /var/lib/nigh, and the configuration in /etc/nigh."
+	@echo "The key, your friends and your choices are kept in /var/lib/nigh, and the configuration in /etc/nigh."
 endif

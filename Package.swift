@@ -35,7 +35,8 @@ let package = Package(
 
         // Floor 3: the daemon, and the programs around it.
         module("Daemon", ["Arguments", "BlueZ", "DBus", "INI", "Identity", "Linux", "Nigh", "Presence", "Systemd"]),
-        module("Commands", ["Arguments", "BlueZ", "DBus", "Linux", "Nigh", "Presence", "Systemd", "Traces"]),
+        module("Agent", ["DBus", "Linux", "Nigh", "Presence", "Systemd"]),
+        module("Commands", ["Agent", "Arguments", "BlueZ", "DBus", "Linux", "Nigh", "Presence", "Systemd", "Traces"]),
         module("Simulator", ["Arguments", "BlueZ", "DBus", "Identity", "Linux", "Nigh", "Presence", "Systemd"]),
 
         // Floor 2: the two buses' vocabularies, and recorded traces.
@@ -55,8 +56,9 @@ let package = Package(
 
         tests("PresenceTests", ["Presence", "Simulator"]),
         tests("IdentityTests", ["Identity", "Presence"]),
+        tests("AgentTests", ["Agent", "Nigh"]),
         tests("TracesTests", ["Presence", "Simulator", "Traces"]),
-        tests("DaemonTests", ["Daemon", "Fuzzing", "INI", "Linux", "Nigh", "Presence"]),
+        tests("DaemonTests", ["Daemon", "Fuzzing", "INI", "Identity", "Linux", "Nigh", "Presence"]),
         tests(
             "BusTests",
             [

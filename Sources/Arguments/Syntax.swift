@@ -82,7 +82,10 @@ public struct Syntax: Sendable {
                 arguments.operands.append(word)
             }
         }
-        if let missing = operands.dropFirst(arguments.operands.count).first { throw misuse("\(missing) is missing") }
+        // One in brackets may be left out.
+        if let missing = operands.dropFirst(arguments.operands.count).first, !missing.hasPrefix("[") {
+            throw misuse("\(missing) is missing")
+        }
         if let extra = arguments.operands.dropFirst(operands.count).first {
             throw misuse("\"\(extra)\" is not expected")
         }

@@ -14,6 +14,8 @@ public struct Adapter: Sendable {
     /// Only newer versions of BlueZ tell this from being switched off.
     public var isBlocked: Bool { self["PowerState"] == .string("off-blocked") }
     public var isDiscoverable: Bool { self["Discoverable"] == .bool(true) }
+    /// For any client.
+    public var isDiscovering: Bool { self["Discovering"] == .bool(true) }
     public var hasLowEnergy: Bool { interfaces[Names.gattManager] != nil }
     public var advertCount: Int { interfaces[Names.advertisingManager]?["ActiveInstances"]?.integer ?? 0 }
 

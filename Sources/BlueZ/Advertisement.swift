@@ -11,21 +11,35 @@ public final class Advertisement {
     }
 
     public let registration: Registration
-    public var payload: [UInt8] = [] {
-        didSet { if payload != oldValue { registration.renew() } }
-    }
+    public private(set) var payload: [UInt8] = []
+
+    private let kind: Kind
+    private let path: ObjectPath
+    private let service: RemoteService
 
     public init(_ kind: Kind, at path: ObjectPath, of bluetoothd: Bluetoothd) {
+        (self.kind, self.path, service) = (kind, path, bluetoothd.service)
         registration = Registration("Advertisement", at: path, with: Names.advertisingManager, of: bluetoothd)
-        var interface = Interface(Names.advertisement) { [unowned self] in properties(kind) }
+        var interface = Interface(Names.advertisement) { [unowned self] in properties }
         interface.add(Member("Release")) { [unowned self] call, _ in
             call.reply()
             registration.released()
         }
-        bluetoothd.service.connection.objects[path] = [interface]
+        service.connection.objects[path] = [interface]
+        bluetoothd.ownAdverts.append(registration)
     }
 
-    private func properties(_ kind: Kind) -> Properties {
+    /// A broadcast changes in place, which is quick, and brings it a new address.
+    public func show(_ new: [UInt8]) {
+        guard exchange(&payload, with: new) != new else { return }
+        guard case .broadcast = kind, registration.isSettled, let owner = service.owner else {
+            return registration.renew()
+        }
+        let changed = properties.filter { $0.key == "ManufacturerData" }
+        service.connection.send(Message.propertiesChanged(path, Names.advertisement, changed).addressed(to: owner))
+    }
+
+    private var properties: Properties {
         let interval = Value.uint32(UInt32(Scheme.advertisingInterval * 1000))
         var properties: Properties = [
             "Type": .string("broadcast"), "MinInterval": interval, "MaxInterval": interval,

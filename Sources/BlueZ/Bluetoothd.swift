@@ -19,6 +19,7 @@ public final class Bluetoothd {
     let service: RemoteService
     private(set) var characteristics: [ObjectPath: UUID128] = [:]
     var onGattChange: () -> Void = {}
+    var ownAdverts: [Registration] = []
 
     /// bluetoothd drops a device 30 s after its last advert, so only a flood comes near this.
     private static let deviceLimit = 50_000
@@ -42,6 +43,7 @@ public final class Bluetoothd {
         }
     }
 
+    public var ownAdvertCount: Int { ownAdverts.count(where: \.isActive) }
     public var isAudioPlaying: Bool { !playingTransports.isEmpty }
 
     /// The first usable adapter, of all or of those with this name or address. One in use is kept while it lasts.

@@ -8,6 +8,7 @@ public protocol Kernel {
     /// Fails as busy if bluetoothd already has an LE link to the device.
     func connectATT(to address: Address, on adapter: Adapter) throws(SystemError) -> PacketSocket
     func links(on adapter: Adapter) -> [BluetoothSockets.Link]
+    func openManagement() throws(SystemError) -> PacketSocket
 }
 
 public struct LinuxKernel: Kernel {
@@ -23,17 +24,25 @@ public struct LinuxKernel: Kernel {
     public func links(on adapter: Adapter) -> [BluetoothSockets.Link] {
         (try? BluetoothSockets.links(ofAdapter: adapter.index)) ?? []
     }
+
+    public func openManagement() throws(SystemError) -> PacketSocket { try BluetoothSockets.openManagement() }
 }
 
-/// Reaches a simulator through a folder: the socket `att`, whose first packet is the address to dial,
-/// and the file `links`, with a line "ADDRESS BEARER in|out" for each link that bluetoothd has.
+/// Reaches a simulator through a folder: the socket `att`, whose first packet is the address to dial, the socket
+/// `management`, and the file `links`, with a line "ADDRESS BEARER in|out" for each link that bluetoothd has.
 public struct StandInKernel: Kernel {
     public let socketPath: String
+    public let managementPath: String
     public let linksPath: String
     public let mainConfPath: String
 
     public init(folder: String) {
         (socketPath, linksPath, mainConfPath) = (folder + "/att", folder + "/links", folder + "/main.conf")
+        managementPath = folder + "/management"
+    }
+
+    public func openManagement() throws(SystemError) -> PacketSocket {
+        try PacketSocket.connect(toPath: managementPath)
     }
 
     public func connectATT(to address: Address, on adapter: Adapter) throws(SystemError) -> PacketSocket {

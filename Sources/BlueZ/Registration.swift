@@ -9,7 +9,7 @@ public final class Registration {
     /// Stays true while the registration is merely being renewed.
     public private(set) var isActive = false
 
-    private let bluetoothd: Bluetoothd
+    private unowned let bluetoothd: Bluetoothd
     private let path: ObjectPath
     private let manager: String
     private let noun: String
@@ -28,6 +28,8 @@ public final class Registration {
 
     /// bluetoothd neither has it nor is about to.
     public var isWithdrawn: Bool { held == nil && !isBusy }
+
+    var isSettled: Bool { isActive && !isBusy }
 
     /// Call it again whenever an adapter changes.
     public func keep(on adapter: Adapter?) {

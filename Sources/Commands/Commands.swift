@@ -4,7 +4,9 @@ import Presence
 
 public enum Commands {
     static let verbs: [Verb] = [
-        .start, .stop, .pause, .status, .peers, .watch, .wait, .calibrate, .record, .replay, .doctor,
+        .start, .stop, .pause, .status, .peers, .watch, .wait, .name, .label, .friendAdd, .friendInvite, .friendList,
+        .friendRemove, .friendMute, .friendUnmute, .friendExport, .friendImport, .history, .calibrate, .record, .replay,
+        .doctor, .agent,
     ]
 
     public static func main(_ words: [String]) async -> Int32 {
@@ -21,10 +23,14 @@ public enum Commands {
     private static func run(_ words: [String]) async throws {
         guard !["help", "--help", "-h"].contains(words.first) else { return try say(help) }
         let words = words.first?.hasPrefix("-") ?? true ? ["peers"] + words : words
-        guard let verb = verbs.first(where: { words.starts(with: $0.name) }) else {
+        guard let verb = verbs.first(where: { words.starts(with: $0.words) }) else {
+            let next = verbs.filter { $0.words[0] == words[0] }.map { $0.words[1] }
+            guard next.isEmpty else {
+                throw UsageError("After \"\(words[0])\" comes one of: \(next.joined(separator: ", ")).")
+            }
             throw UsageError("There is no command \"\(words[0])\". For the list, run: nighctl help")
         }
-        let arguments = try verb.syntax.parse(Array(words.dropFirst(verb.name.count)))
+        let arguments = try verb.syntax.parse(Array(words.dropFirst(verb.words.count)))
         try await arguments.wantsHelp ? say(verb.syntax.help) : verb.run(arguments)
     }
 
@@ -34,7 +40,7 @@ public enum Commands {
 
         Tells who is near, over Bluetooth LE. With no command, it lists the peers.
 
-        \(Syntax.list(verbs.map { ($0.name.joined(separator: " "), $0.syntax.summary) }))
+        \(Syntax.list(verbs.map { ($0.words.joined(separator: " "), $0.syntax.summary) }))
 
         For a command's options, run: nighctl COMMAND --help
         """

@@ -17,7 +17,11 @@ struct Failure: Error {
         switch error {
         case let failure as Failure: self = failure
         case let error as UsageError: self.init(.misused, error.description)
-        case let error as NighError: self.init(error.kind == .notAuthorized ? .notAllowed : .failed, error.description)
+        case let error as NighError:
+            let statuses: [NighError.Kind: Status] = [
+                .notAuthorized: .notAllowed, .timedOut: .timedOut, .notListening: .notListening,
+            ]
+            self.init(statuses[error.kind] ?? .failed, error.description)
         default: self.init(.failed, "\(error)")
         }
     }

@@ -3,7 +3,7 @@ import Presence
 
 /// One command of `nighctl`.
 struct Verb: Sendable {
-    let name: [String]
+    let words: [String]
     let syntax: Syntax
     let run: @Sendable (Arguments) async throws -> Void
 
@@ -11,7 +11,7 @@ struct Verb: Sendable {
         _ name: String, _ summary: String, operands: [String] = [], options: [Option] = [],
         run: @escaping @Sendable (Arguments) async throws -> Void
     ) {
-        self.name = name.split(separator: " ").map(String.init)
+        words = name.split(separator: " ").map(String.init)
         syntax = Syntax("nighctl " + name, summary: summary, operands: operands, options: options + [.json])
         self.run = run
     }

@@ -95,7 +95,7 @@ public final class Connection {
     }
 
     /// `listener` sees every signal that arrives, and anyone can address one to us: it must check the sender.
-    func listen(to rules: [String], _ listener: @escaping (Message) -> Void) {
+    public func listen(to rules: [String], _ listener: @escaping (Message) -> Void) {
         for rule in rules { callBus("AddMatch", [.string("type='signal'," + rule)]) }
         listeners.append(listener)
     }

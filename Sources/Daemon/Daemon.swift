@@ -73,6 +73,7 @@ public enum Daemon {
                 $0.map { quit("cannot take the name \(BusAPI.name): \($0)") } ?? loop.announceReady()
             }
         }
+        defer { node.people.checkpoint() }
         return withExtendedLifetime(manager) { loop.run() }
     }
 }

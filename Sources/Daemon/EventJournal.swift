@@ -21,7 +21,7 @@ struct EventJournal {
             record(peer, "is now \(peer.range)", event: "range", id: "17b6e2c48f5d4390a1c9d3e07b8f5a24")
         case .peer(.left, let peer): record(peer, "left", event: "left", id: "c80f5a3d2e7b4961b4d6f09a3c1e8b57")
         case .peer(.changed, let peer):
-            let news = peer.isVerified ? "proved its ID" : "is unverified"
+            let news = peer.isFriend ? "is a friend" : peer.isVerified ? "is verified" : "is unverified"
             record(peer, news, event: "changed", id: "6f2a8d905c1b4e37a5e3b7c4d9016f28")
         }
     }
@@ -32,7 +32,8 @@ struct EventJournal {
     }
 
     private func record(_ peer: Peer, _ news: String, event: String, id: String) {
-        guard configuration.logRanges != .no, configuration.logPeers == .all || peer.label != nil else { return }
+        guard configuration.logRanges != .no, configuration.logPeers == .all || peer.label != nil || peer.isFriend
+        else { return }
         Journal.log(
             .info, "\((peer.label ?? peer.id).printable) \(news)",
             fields: [

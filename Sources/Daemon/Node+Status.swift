@@ -6,11 +6,11 @@ import Presence
 extension Node {
     var status: Status {
         var status = Status()
-        status.id = id.text
+        (status.id, status.name) = (credentials.id.text, people.contacts.stored.name)
         status.visibility = switches.visibility
         status.isDetecting = switches.isDetecting
         status.isBluetoothAvailable = radio.adapter != nil
-        status.isOnAir = broadcaster.tag != nil
+        status.isOnAir = isOnAir
         (status.state, status.reason) = listeningState
         status.onAirReason = onAirReason
         return status
@@ -49,17 +49,23 @@ extension Node {
         return (.running, "Listening for peers.")
     }
 
+    private var isOnAir: Bool {
+        switches.visibility == .friends ? tokens.registration.isActive : broadcaster.tag != nil
+    }
+
     private var onAirReason: String {
-        switch switches.visibility {
-        case .none: return "Nothing is sent."
-        case .friends: return "Only friends may see this machine, and it has none, so nothing is sent."
-        case .everyone:
-            if let absence = radio.absence { return absence.description }
-            if let failure = broadcaster.failure {
-                return "Bluetooth refuses to advertise (\(failure)), so nobody can see this machine. Nigh keeps trying."
-            }
-            return broadcaster.tag == nil ? "Going on the air." : "Visible to everyone."
+        let isPrivate = switches.visibility == .friends
+        guard switches.visibility != .none else { return "Nothing is sent." }
+        if let absence = radio.absence { return absence.description }
+        if tokens.isExposed {
+            return
+                "Nothing is sent while the adapter is discoverable or connectable, since that would show its permanent"
+                + " address. Close the Bluetooth settings; if this stays, switch `bluetoothctl discoverable` on and off."
         }
+        if let failure = isPrivate ? tokens.registration.failure?.description : broadcaster.failure {
+            return "Bluetooth refuses to advertise (\(failure)), so nobody can see this machine. Nigh keeps trying."
+        }
+        return isOnAir ? isPrivate ? "Visible to friends only." : "Visible to everyone." : "Going on the air."
     }
 
     private var pauseNotice: String? {

@@ -13,8 +13,11 @@ final class Node {
         didSet { if demand != oldValue { reconcile() } }
     }
 
-    let id: PeerID
+    let credentials: Credentials
     let radio: Radio
+    let people: People
+    let tokens: TokenSender
+    let introducer: Introducer
     let detector: Detector
     let broadcaster: Broadcaster
     private(set) var switches: Switches
@@ -24,13 +27,19 @@ final class Node {
     private var announced: Status?
 
     init(configuration: Configuration, storage: Storage, radio: Radio) throws {
-        let credentials = Credentials(key: try storage.loadOrMakeKey(), override: configuration.identifier)
-        (id, self.radio, self.storage) = (credentials.id, radio, storage)
+        let key = try storage.loadOrMakeKey()
+        credentials = Credentials(key: key, override: configuration.identifier)
+        (self.radio, self.storage) = (radio, storage)
+        people = try People(key: key, storage: storage, on: radio.loop)
+        tokens = TokenSender(radio: radio, key: key)
+        introducer = Introducer(on: radio.loop)
         switches = Switches(
             choices: try storage.load(StoredChoices.self)?.choices ?? .init(), defaults: configuration.switches)
-        detector = Detector(radio: radio, credentials: credentials, settings: configuration.engine)
+        detector = Detector(
+            radio: radio, credentials: credentials, introducer: introducer, settings: configuration.engine)
         broadcaster = Broadcaster(
-            radio: radio, credentials: credentials, powerAtOneMetre: configuration.powerAtOneMetre)
+            radio: radio, credentials: credentials, introducer: introducer,
+            powerAtOneMetre: configuration.powerAtOneMetre)
         expiry = Timer(on: radio.loop)
         for (id, correction) in try storage.load(StoredCalibrations.self)?.corrections ?? [:] {
             detector.setCorrection(correction, for: id)
@@ -41,11 +50,14 @@ final class Node {
         radio.onRestart = { [unowned self] in
             detector.bluetoothdRestarted()
             broadcaster.bluetoothdRestarted()
+            tokens.registration.forget()
         }
+        tokens.onChange = { [unowned self] in reconcile() }
         broadcaster.onChange = { [unowned self] in reconcile() }
         broadcaster.onIntroduction = { [detector] in detector.handle(.introduced($0, $1)) }
         detector.onBurst = { [unowned self] in reconcile() }
         detector.onNews = { [unowned self] in tell($0, at: $1) }
+        adoptPeople()
         expire()
     }
 
@@ -54,7 +66,7 @@ final class Node {
     /// Nearest first.
     var presentPeers: [Peer] {
         let now = Clocks.uptime
-        return reports.filter { $0.range != .unknown }.map { Peer($0, at: now) }
+        return reports.filter { $0.range != .unknown }.map { people.peer($0, at: now) }
             .sorted { ($0.range, $0.distance, $0.id) < ($1.range, $1.distance, $1.id) }
     }
 
@@ -85,7 +97,14 @@ final class Node {
         reconcile()
     }
 
+    func holdForMeeting(_ isHeld: Bool) {
+        // Not a client's name, which starts with a colon. Only a meeting's start takes the hold, so `stop` ends it.
+        if !isHeld || introducer.isSeeking { switches.hold(isHeld ? .everyone : nil, for: "meeting") }
+        reconcile()
+    }
+
     func releaseHold(of client: String) {
+        introducer.forget(client)
         let before = switches
         switches.hold(nil, for: client)
         if switches != before { reconcile() }
@@ -101,7 +120,7 @@ final class Node {
             throw NighError(.limitExceeded, "\(StoredCalibrations.limit) peers are already calibrated.")
         }
         detector.setCorrection(decibels == 0 ? nil : decibels, for: id)
-        try store(StoredCalibrations(detector.engine.peers.corrections))
+        try storage.store(StoredCalibrations(detector.engine.peers.corrections))
     }
 
     private func checkAgainstCap(_ visibility: Visibility) throws(NighError) {
@@ -115,13 +134,7 @@ final class Node {
         change(&switches)
         expire()
         reconcile()
-        try store(StoredChoices(switches.choices))
-    }
-
-    private func store(_ stored: some StoredFormat) throws(NighError) {
-        do { try storage.save(stored) } catch {
-            throw NighError(.notStored, "The change is in force, but will be lost when nighd restarts: \(error).")
-        }
+        try storage.store(StoredChoices(switches.choices))
     }
 
     private func expire() {
@@ -133,17 +146,19 @@ final class Node {
         }
     }
 
-    private func reconcile() {
+    func reconcile() {
         let isVisible = switches.visibility == .everyone
         broadcaster.update(isVisible: isVisible, isDetecting: switches.isDetecting)
+        tokens.update(visibility: switches.visibility)
         var conditions = Conditions()
         conditions.isDetecting = switches.isDetecting
         conditions.hasRadio = radio.adapter != nil
         conditions.mayConnect = isVisible || demand.contains(.read)
-        conditions.wantsSpeed = demand.contains(.fast)
+        conditions.wantsSpeed = demand.contains(.fast) || introducer.isSeeking
         conditions.isRecording = demand.contains(.measurements)
         conditions.isAudioPlaying = radio.isAudioPlaying
         conditions.ownTag = broadcaster.tag
+        conditions.ownAdvertisingInterval = switches.visibility == .none ? 0 : radio.advertisingInterval ?? 0
         if conditions != detector.engine.conditions { detector.handle(.conditions(conditions)) }
         let status = status
         guard radio.absence != .looking, exchange(&announced, with: status) != status else { return }
@@ -151,11 +166,13 @@ final class Node {
     }
 
     private func tell(_ news: [Action], at time: Seconds) {
-        var events: [Event] = []
+        var (events, sightings) = ([Event](), [PeerReport]())
         for item in news {
             switch item {
-            case .announce(let change, let report): events.append(Event(.peer(change, Peer(report, at: time))))
-            case .report(let report): onReport(Peer(report, at: time))
+            case .announce(let change, let report):
+                events.append(Event(.peer(change, people.peer(report, at: time))))
+                sightings.append(report)
+            case .report(let report): onReport(people.peer(report, at: time))
             case .recordListening(let isOn): onMeasurement(Measurement(.listening(isOn), uptime: time))
             case .record(let id, let reading):
                 let correction = detector.engine.peers.corrections[id] ?? 0
@@ -167,14 +184,6 @@ final class Node {
             }
         }
         onEvents(events)
-    }
-}
-
-extension Peer {
-    fileprivate init(_ report: PeerReport, at time: Seconds) {
-        self.init(
-            id: report.claim.id.text, range: report.range, rssi: Int(exactly: report.rssi.rounded()) ?? 0,
-            distance: report.distance.rounded(toPlaces: 2), age: (time - report.lastHeard).rounded(toPlaces: 1),
-            claimedName: report.claim.name, isVerified: report.claim.isVerified)
+        people.note(sightings)
     }
 }

@@ -3,7 +3,7 @@ import Presence
 /// What this node says of itself.
 public struct Credentials: Sendable {
     public let id: PeerID
-    public let name: String?
+    public private(set) var name: String?
     let key: NodeKey?
 
     /// An ID that overrides the key's own cannot be proved.
@@ -14,6 +14,12 @@ public struct Credentials: Sendable {
     }
 
     public var canProve: Bool { key != nil }
+
+    public func named(_ name: String?) -> Credentials {
+        var copy = self
+        copy.name = name
+        return copy
+    }
 }
 
 /// The exchange by which one link identifies both of its ends. docs/protocol.md gives the bytes.

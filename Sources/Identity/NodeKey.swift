@@ -23,6 +23,16 @@ public struct NodeKey: Sendable {
 
     public var id: PeerID { publicKey.id }
 
+    /// X25519, on both keys' Montgomery forms.
+    func sharedSecret(with other: PublicKey) -> [UInt8]? {
+        let empty = [UInt8](repeating: 0, count: crypto_scalarmult_bytes())
+        var (ours, theirs, shared) = (empty, empty, empty)
+        let isValid =
+            crypto_sign_ed25519_sk_to_curve25519(&ours, secret) == 0
+            && crypto_sign_ed25519_pk_to_curve25519(&theirs, other.bytes) == 0
+        return isValid && crypto_scalarmult(&shared, ours, theirs) == 0 ? shared : nil
+    }
+
     func sign(_ message: [UInt8]) -> [UInt8] {
         var signature = [UInt8](repeating: 0, count: PublicKey.signatureSize)
         crypto_sign_detached(&signature, nil, message, UInt64(message.count), secret)
@@ -30,7 +40,7 @@ public struct NodeKey: Sendable {
     }
 }
 
-struct PublicKey: Sendable {
+struct PublicKey: Equatable, Sendable {
     static let size = crypto_sign_publickeybytes()
     static let signatureSize = crypto_sign_bytes()
 
@@ -38,9 +48,7 @@ struct PublicKey: Sendable {
 
     /// A version 8 UUID made of the key's hash.
     var id: PeerID {
-        let input = Array("nigh id v1\0".utf8) + bytes
-        var hash = [UInt8](repeating: 0, count: 16)
-        crypto_generichash(&hash, hash.count, input, UInt64(input.count), nil, 0)
+        var hash = hash("nigh id v1", bytes)
         hash[6] = hash[6] & 0x0F | 0x80
         hash[8] = hash[8] & 0x3F | 0x80
         return PeerID(UUID128(bytes: hash)!)

@@ -31,6 +31,14 @@ public enum BluetoothSockets {
         return socket
     }
 
+    /// The management channel, which is read-only for the unprivileged.
+    public static func openManagement() throws(SystemError) -> PacketSocket {
+        let (noDevice, controlChannel): (UInt16, UInt16) = (0xFFFF, 3)
+        let socket = try PacketSocket(family: AF_BLUETOOTH, protocol: hci, isRaw: true)
+        try socket.bind(to: withUnsafeBytes(of: (sa_family_t(AF_BLUETOOTH), noDevice, controlChannel), Array.init))
+        return socket
+    }
+
     /// The adapter's open links. D-Bus tells neither a link's bearer nor who opened it.
     public static func links(ofAdapter index: UInt16) throws(SystemError) -> [Link] {
         let getConnectionList: UInt = 0x8004_48D4

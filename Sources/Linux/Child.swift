@@ -18,22 +18,27 @@ public final class Child {
     public let id: Int32
     private var status: Int32?
 
-    /// `output` and `errors` name files to write those streams to, instead of our own.
+    /// `environment` adds to our own. `input`, `output` and `errors` name files for those streams, instead of ours.
     public init(
-        _ arguments: [String], environment: [String: String] = [:], output: String? = nil, errors: String? = nil
+        _ arguments: [String], environment: [String: String] = [:], input: String? = nil, output: String? = nil,
+        errors: String? = nil
     )
         throws(SystemError)
     {
-        let command = environment.isEmpty ? arguments : ["env"] + environment.map { "\($0)=\($1)" } + arguments
-        let words = command.map { strdup($0) }
+        let inherited = (0...).lazy.map { environ[$0] }.prefix { $0 != nil }.map { String(cString: $0!) }
+        let settings =
+            Array(inherited).filter { environment[String($0.prefix { $0 != "=" })] == nil }
+            + environment.map { "\($0)=\($1)" }
+        let (words, variables) = (arguments.map { strdup($0) }, settings.map { strdup($0) })
         var (actions, attributes, noSignals) = (posix_spawn_file_actions_t(), posix_spawnattr_t(), sigset_t())
         posix_spawn_file_actions_init(&actions)
         posix_spawnattr_init(&attributes)
         defer {
-            for word in words { free(word) }
+            for word in words + variables { free(word) }
             posix_spawn_file_actions_destroy(&actions)
             posix_spawnattr_destroy(&attributes)
         }
+        if let input { posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, input, O_RDONLY, 0) }
         for case (let stream, let path?) in [(STDOUT_FILENO, output), (STDERR_FILENO, errors)] {
             posix_spawn_file_actions_addopen(&actions, stream, path, O_WRONLY | O_CREAT | O_APPEND, 0o600)
         }
@@ -41,8 +46,8 @@ public final class Child {
         posix_spawnattr_setsigmask(&attributes, &noSignals)
         posix_spawnattr_setflags(&attributes, Int16(POSIX_SPAWN_SETSIGMASK))
         var child = pid_t()
-        let code = posix_spawnp(&child, command[0], &actions, &attributes, words + [nil], environ)
-        guard code == 0 else { throw SystemError("run \(command[0])", code: code) }
+        let code = posix_spawnp(&child, arguments[0], &actions, &attributes, words + [nil], variables + [nil])
+        guard code == 0 else { throw SystemError("run \(arguments[0])", code: code) }
         id = child
     }
 

@@ -16,6 +16,15 @@ public enum Clocks {
         }
     }
 
+    /// From the year, month, day and optionally the hour, minute and second, in the local time zone.
+    public static func localTime(_ parts: [Int32]) -> Double {
+        let all = parts + [0, 0, 0]
+        var time = tm()
+        (time.tm_year, time.tm_mon, time.tm_mday) = (all[0] - 1900, all[1] - 1, all[2])
+        (time.tm_hour, time.tm_min, time.tm_sec, time.tm_isdst) = (all[3], all[4], all[5], -1)
+        return Double(mktime(&time))
+    }
+
     public static func sleep(_ seconds: Double) { usleep(useconds_t(seconds * 1e6)) }
 
     private static func read(_ clock: clockid_t) -> Double {

@@ -3,7 +3,7 @@ import Glibc
 /// Small whole files.
 public enum Files {
     /// Nothing that we read is this large; past it, the path names something else, such as a device.
-    static let sizeLimit = 4 << 20
+    static let sizeLimit = 8 << 20
 
     public static func read(_ path: String) throws(SystemError) -> String {
         let file = try check(open(path, O_RDONLY | O_CLOEXEC), "read \(path)")
@@ -44,6 +44,12 @@ public enum Files {
         try check(fsync(folder), "write \(path)")
     }
 
+    public static func append(_ text: String, to path: String) throws(SystemError) {
+        let file = try check(open(path, O_WRONLY | O_APPEND | O_CLOEXEC), "write \(path)")
+        defer { close(file) }
+        try writeAll(text, to: file, named: path)
+    }
+
     /// The paths in a folder, sorted; none if it is missing.
     public static func entries(of folder: String) throws(SystemError) -> [String] {
         guard let listing = opendir(folder) else {
@@ -59,8 +65,18 @@ public enum Files {
         return names.filter { !$0.hasPrefix(".") }.sorted().map { "\(folder)/\($0)" }
     }
 
+    /// With the folders above it, if need be.
     public static func makeDirectory(_ path: String) throws(SystemError) {
-        guard mkdir(path, 0o700) == 0 || errno == EEXIST else { throw SystemError("create \(path)") }
+        for end in path.indices.dropFirst().filter({ path[$0] == "/" }) + [path.endIndex] {
+            guard mkdir(String(path[..<end]), 0o700) == 0 || errno == EEXIST else {
+                throw SystemError("create \(path)")
+            }
+        }
+    }
+
+    public static func isProgram(_ path: String) -> Bool {
+        var status = stat()
+        return stat(path, &status) == 0 && status.st_mode & S_IFMT == S_IFREG && access(path, X_OK) == 0
     }
 
     public static func permissions(of path: String) throws(SystemError) -> mode_t {

@@ -4,8 +4,8 @@ import Glibc
 public final class PacketSocket {
     public let descriptor: Int32
 
-    init(family: Int32, protocol number: Int32 = 0) throws(SystemError) {
-        let type = Int32(SOCK_SEQPACKET.rawValue | SOCK_NONBLOCK.rawValue | SOCK_CLOEXEC.rawValue)
+    init(family: Int32, protocol number: Int32 = 0, isRaw: Bool = false) throws(SystemError) {
+        let type = Int32((isRaw ? SOCK_RAW : SOCK_SEQPACKET).rawValue | SOCK_NONBLOCK.rawValue | SOCK_CLOEXEC.rawValue)
         descriptor = try check(socket(family, type, number), "open a socket")
     }
 

@@ -26,6 +26,17 @@ package enum BusAPI {
     package static let subscribe = Member("Subscribe", in: ["options": "a{sv}"])
     package static let unsubscribe = Member("Unsubscribe")
 
+    package static let setName = Member("SetName", in: ["name": "s"])
+    package static let setLabel = Member("SetLabel", in: ["id": "s", "label": "s"])
+    package static let getPeople = Member("GetPeople", out: ["people": "aa{sv}"])
+    package static let getInvitation = Member("GetInvitation", out: ["invitation": "s"])
+    package static let addFriends = Member("AddFriends", in: ["friends": "aa{sv}"], out: ["people": "aa{sv}"])
+    package static let removeFriend = Member("RemoveFriend", in: ["id": "s"])
+    package static let setMuted = Member("SetMuted", in: ["id": "s", "muted": "b"])
+    package static let meet = Member("Meet", in: ["timeout_ms": "u"], out: ["code": "s", "person": "a{sv}"])
+    package static let getHistory = Member("GetHistory", in: ["id": "s", "since": "d"], out: ["encounters": "aa{sv}"])
+    package static let clearHistory = Member("ClearHistory", in: ["id": "s"])
+
     package static let stateChanged = Member("StateChanged", out: ["event": "a{sv}"])
     package static let foundDevices = Member("FoundDevices", out: ["ranges": "a{ss}"])
     package static let measured = Member("Measured", out: ["measurement": "a{sv}"])

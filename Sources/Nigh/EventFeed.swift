@@ -56,5 +56,5 @@ final class EventFeed {
 
 extension [Peer] {
     /// From the reply to `GetPeers`.
-    init(reply: [Value]) { self = reply[at: 1]?.items.compactMap { $0.properties.flatMap(Peer.init) } ?? [] }
+    init(reply: [Value]) { self = reply[at: 1]?.list.compactMap(Peer.init) ?? [] }
 }

@@ -37,7 +37,9 @@ struct EventSplicer {
             guard change == .arrived else { return [event] }
             if before.range != peer.range { return [Event(.peer(.range, peer), time: event.time)] }
             let isSame =
-                (before.isVerified, before.claimedName, before.label) == (peer.isVerified, peer.claimedName, peer.label)
+                (before.isVerified, before.isFriend, before.claimedName, before.label) == (
+                    peer.isVerified, peer.isFriend, peer.claimedName, peer.label
+                )
             return isSame ? [] : [Event(.peer(.changed, peer), time: event.time)]
         }
     }

@@ -25,9 +25,12 @@ public final class NighClient: Sendable {
     private static let backlogLimit = 100_000
 
     private let thread: LoopThread<Bus>
+    private let startsDaemon: Bool
 
-    /// With no address: the bus that `NIGH_BUS` names, else the system bus.
-    public init(busAddress: String? = nil) async throws {
+    /// With no address: the bus that `NIGH_BUS` names, else the system bus. A program that keeps retrying should
+    /// turn `startsDaemon` off, so that its calls do not start a daemon that the administrator stopped.
+    public init(busAddress: String? = nil, startsDaemon: Bool = true) async throws {
+        self.startsDaemon = startsDaemon
         let address = busAddress ?? ThisProcess.environment("NIGH_BUS")
         thread = try await LoopThread { Bus(address: address, loop: $0) }
     }
@@ -39,7 +42,20 @@ public final class NighClient: Sendable {
     }
 
     /// Those present, nearest first.
-    public func peers() async throws -> [Peer] { [Peer](reply: try await call(BusAPI.getPeers)) }
+    public func peers() async throws -> [Peer] { try await snapshot().peers }
+
+    /// The peers, and a cursor from which to follow changes.
+    public func snapshot() async throws -> (cursor: String, peers: [Peer]) {
+        let reply = try await call(BusAPI.getPeers)
+        return (reply.first?.string ?? "", [Peer](reply: reply))
+    }
+
+    /// Waits for what follows the cursor; no events come if the time runs out. Nil means: take a new snapshot.
+    public func changes(after cursor: String, timeout: Duration) async throws -> (cursor: String, events: [Event])? {
+        let reply = try await call(BusAPI.waitForChanges, .string(cursor), waiting: timeout)
+        guard reply[at: 1] == .bool(false) else { return nil }
+        return (reply.first?.string ?? "", reply[at: 2]?.list.compactMap(Event.init) ?? [])
+    }
 
     /// Specific UUID to range. It includes peers that left, as `unknown`, until they are cleared.
     public func foundDevices() async throws -> [String: Proximity] {
@@ -103,18 +119,28 @@ public final class NighClient: Sendable {
     }
 
     @discardableResult
-    private func call(_ method: Member, _ arguments: Value...) async throws -> [Value] {
+    func call(_ method: Member, _ arguments: Value...) async throws -> [Value] {
         try await call(BusAPI.interface, method.name, arguments)
     }
 
-    private func call(_ interface: String, _ member: String, _ arguments: [Value]) async throws -> [Value] {
+    /// For a method whose last argument is how many milliseconds it may wait.
+    func call(_ method: Member, _ arguments: Value..., waiting wait: Duration) async throws -> [Value] {
+        let milliseconds = UInt32(min(max(wait / .milliseconds(1), 0), Double(UInt32.max)))
+        return try await call(
+            BusAPI.interface, method.name, arguments + [.uint32(milliseconds)], wait: Double(milliseconds) / 1000)
+    }
+
+    private func call(_ interface: String, _ member: String, _ arguments: [Value], wait: Double = 0) async throws
+        -> [Value]
+    {
         defer { withExtendedLifetime(thread) {} }
         return try await withCheckedThrowingContinuation { continuation in
-            thread.post { bus in
+            thread.post { [startsDaemon] bus in
                 let finish: Connection.Reply = { continuation.resume(with: $0.mapError(NighError.init)) }
                 do throws(BusError) {
                     try bus.connection().call(
-                        .call(BusAPI.name, BusAPI.path, interface, member, arguments), reply: finish)
+                        .call(BusAPI.name, BusAPI.path, interface, member, arguments, autoStart: startsDaemon),
+                        timeout: wait + 25, reply: finish)
                 } catch {
                     finish(.failure(error))
                 }

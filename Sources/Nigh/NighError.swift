@@ -9,6 +9,9 @@ public struct NighError: Error, Equatable, CustomStringConvertible {
         case aboveMaxVisibility = "AboveMaxVisibility"
         /// The change is in force, but will not outlive a restart.
         case notStored = "NotStored"
+        /// The daemon is stopped or blind.
+        case notListening = "NotListening"
+        case timedOut = "TimedOut"
         /// The bus or the daemon cannot be reached. Only the client gives this.
         case unavailable = "Unavailable"
     }
@@ -29,7 +32,7 @@ public struct NighError: Error, Equatable, CustomStringConvertible {
             self.init(kind, error.message)
         } else if error.kind == "AccessDenied" {
             self.init(.notAuthorized, "The bus does not let this account talk to nighd.")
-        } else if error.kind == "ServiceUnknown" {
+        } else if error.kind == "ServiceUnknown" || error.kind == "NameHasNoOwner" {
             self.init(
                 .unavailable,
                 "nighd is not installed, or not running. To try Nigh from its source folder, run: make run")

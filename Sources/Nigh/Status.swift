@@ -22,6 +22,8 @@ public struct Status: Equatable, Sendable {
 
     /// This node's specific UUID.
     public var id = ""
+    /// The name that it gives to peers.
+    public var name: String?
     public var state = State.blind
     public var reason = ""
     public var visibility = Visibility.none
@@ -34,7 +36,7 @@ public struct Status: Equatable, Sendable {
 
     /// Each field's key in events and JSON, and its name as a property.
     private static let propertyNames = [
-        "id": "Identifier", "state": "State", "reason": "StateReason", "visibility": "Visibility",
+        "id": "Identifier", "name": "Name", "state": "State", "reason": "StateReason", "visibility": "Visibility",
         "detecting": "Detecting", "bluetooth_available": "BluetoothAvailable", "on_air": "OnAir",
         "on_air_reason": "OnAirReason", "scan_duty": "ScanDuty", "scan_reason": "ScanReason",
         "fast_clients": "FastClients", "advertising_interval_ms": "AdvertisingInterval",
@@ -46,6 +48,7 @@ public struct Status: Equatable, Sendable {
 
     init(fields: Properties) {
         id = fields["id"]?.string ?? ""
+        name = fields.text("name")
         state = fields["state"]?.string.flatMap(State.init) ?? .blind
         reason = fields["reason"]?.string ?? ""
         visibility = fields["visibility"]?.string.flatMap(Visibility.init) ?? .none
@@ -65,7 +68,7 @@ public struct Status: Equatable, Sendable {
 
     package var fields: Properties {
         var fields: Properties = [
-            "id": .string(id), "state": .string(state.rawValue), "reason": .string(reason),
+            "id": .string(id), "name": .string(name ?? ""), "state": .string(state.rawValue), "reason": .string(reason),
             "visibility": .string(visibility.rawValue), "detecting": .bool(isDetecting),
             "bluetooth_available": .bool(isBluetoothAvailable), "on_air": .bool(isOnAir),
             "on_air_reason": .string(onAirReason),

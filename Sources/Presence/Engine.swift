@@ -15,6 +15,8 @@ public struct Engine {
 
     public private(set) var peers: PeerTable
     public private(set) var conditions = Conditions()
+    /// They can always prove who they are, so merely repeating their IDs counts for nothing.
+    public var friends: Set<PeerID> = []
     /// When to send `Input.wake`.
     public private(set) var nextWake: Seconds?
 
@@ -56,6 +58,11 @@ public struct Engine {
         var needsPlan = true
         switch input {
         case .advert(let advert): needsPlan = hear(advert, at: time) || didTick
+        case .recognised(let id, let advert):
+            guard admit(advert, at: time) else { break }
+            range(
+                Claim(id: id, isVerified: true), at: nil, habit: nil, by: Reading(advert, powerAtOneMetre: nil),
+                at: time)
         case .conditions(let new): adopt(new, at: time)
         case .scanStarted: beginListening(at: time)
         case .scanFailed: scan.failed(at: time)
@@ -72,13 +79,16 @@ public struct Engine {
 
     /// Returns whether the plan may have to change. This is the hot path, and most adverts are strangers'.
     private mutating func hear(_ advert: Advert, at time: Seconds) -> Bool {
-        guard conditions.canListen, Advert.validRSSI.contains(advert.rssi) else { return false }
-        listenedAtLastAdvert = scan.moment(at: time).listened
+        guard admit(advert, at: time) else { return false }
         let hadTick = nextTick != nil
         let (record, tag) = (cache.touch(advert.address, at: time), advert.tag)
-        if let record, let claim = record.claim, tag == nil || tag?.idHash == record.idHash {
+        if let tag, conditions.ownTag?.dialsToMeet(tag) == true {
+            return meet(advert, tag: tag, at: time)
+        } else if let record, let claim = record.claim, tag?.showsSameID(as: record.idHash) != false {
             let reading = Reading(advert, powerAtOneMetre: tag?.powerAtOneMetre ?? advert.frame?.powerAtOneMetre)
             range(claim, at: advert.address, habit: record.habit, by: reading, at: time)
+            let isRenamed = tag != nil && tag?.idHash != record.idHash
+            if isRenamed && consider(advert, tag: tag, record: record, at: time) { return true }
         } else if let frame = advert.frame {
             let reading = Reading(advert, powerAtOneMetre: frame.powerAtOneMetre)
             range(Claim(id: PeerID(frame.uuid)), at: nil, habit: nil, by: reading, at: time)
@@ -88,11 +98,27 @@ public struct Engine {
         return !hadTick && nextTick != nil
     }
 
+    private mutating func admit(_ advert: Advert, at time: Seconds) -> Bool {
+        guard conditions.canListen, Advert.validRSSI.contains(advert.rssi) else { return false }
+        listenedAtLastAdvert = scan.moment(at: time).listened
+        return true
+    }
+
+    private mutating func meet(_ advert: Advert, tag: Tag, at time: Seconds) -> Bool {
+        var candidate = DialQueue.Candidate(
+            address: advert.address, tag: tag, isGuess: false, reading: Reading(advert, powerAtOneMetre: nil),
+            failures: 0)
+        candidate.isMeeting = true
+        guard dials.offer(candidate, at: time) else { return false }
+        scan.endBurst(by: time, afterAtLeast: Self.gatheringTime)
+        return true
+    }
+
     private mutating func range(
         _ claim: Claim, at address: Address?, habit: LinkHabit?, by reading: Reading, at time: Seconds
     ) {
         // Once an ID has been proved, merely repeating it counts for nothing.
-        guard claim.id != ownID, claim.isVerified || !cache.isProved(claim.id),
+        guard claim.id != ownID, claim.isVerified || !(cache.isProved(claim.id) || friends.contains(claim.id)),
             peers.hear(reading, from: claim, at: address, habit: habit, scan.moment(at: time), actions: &actions)
         else { return }
         if conditions.isRecording { actions.append(.record(claim.id, reading)) }
@@ -119,7 +145,7 @@ public struct Engine {
     // MARK: Links
 
     private mutating func endDial(_ outcome: DialOutcome, at time: Seconds) {
-        guard let candidate = dials.finish(at: time) else { return }
+        guard let candidate = dials.finish(at: time), !candidate.isMeeting else { return }
         let delay = dials.retryDelay(afterFailures: candidate.failures + 1)
         cache.update(candidate.address, at: time) {
             // A success counts too: it is what slows an address whose tag keeps changing.
@@ -138,7 +164,7 @@ public struct Engine {
     private mutating func bind(
         _ address: Address, to claim: Claim, heardAs candidate: DialQueue.Candidate?, at time: Seconds
     ) {
-        cache.bind(address, to: claim, idHash: candidate?.tag?.idHash ?? claim.id.shortHash, at: time)
+        cache.bind(address, to: claim, idHash: candidate?.tag?.idHash ?? claim.id.shortHash(name: claim.name), at: time)
         if let candidate { range(claim, at: address, habit: nil, by: candidate.reading, at: time) }
     }
 
@@ -149,7 +175,7 @@ public struct Engine {
         let pace = Pace(wantsSpeed: new.wantsSpeed, isAudioPlaying: new.isAudioPlaying)
         scan.setPace(pace, at: time)
         dials.setPace(pace, at: time)
-        dials.ownTag = new.ownTag
+        (dials.ownTag, scan.ownAdvertisingInterval) = (new.ownTag, new.ownAdvertisingInterval)
         if new.canListen && !old.canListen { scan.restart(at: time) }
         if !new.canListen {
             perform(scan.stop(at: time))
@@ -208,7 +234,7 @@ public struct Engine {
         if scan.isResting {
             let isScanOwed = time - (scan.nextChange ?? time) >= Self.longestDelayOfScan
             if !isScanOwed, let next = dials.start(at: time, amongPeers: peers.count) {
-                return actions.append(.dial(next.address, isNode: next.tag != nil))
+                return actions.append(.dial(next.address, next.purpose))
             }
             perform(scan.advance(to: time))
         }

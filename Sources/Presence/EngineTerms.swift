@@ -1,6 +1,8 @@
 /// What the engine is told.
 public enum Input: Sendable {
     case advert(Advert)
+    /// An advert that carried this friend's token.
+    case recognised(PeerID, Advert)
     case conditions(Conditions)
     case scanStarted
     case scanFailed
@@ -20,8 +22,8 @@ public enum Action: Equatable, Sendable {
     /// Restart the running scan, so that the controller forgets which devices it has reported.
     case refreshScan
     case stopScan
-    /// Answer with `dialEnded`. A node with a tag can be asked for more than its ID.
-    case dial(Address, isNode: Bool)
+    /// Answer with `dialEnded`.
+    case dial(Address, DialPurpose)
     /// Drop the link, with no answer.
     case hangUp
     case announce(PeerChange, PeerReport)
@@ -31,6 +33,14 @@ public enum Action: Equatable, Sendable {
     case record(PeerID, Reading)
     /// Only while `Conditions.isRecording`.
     case recordListening(Bool)
+}
+
+public enum DialPurpose: Sendable {
+    case readID
+    /// A node with a tag can be asked for more than its ID.
+    case tradeProofs
+    /// Its outcome is not the engine's concern.
+    case meet
 }
 
 /// What the user, the clients and the radio allow just now.
@@ -43,6 +53,7 @@ public struct Conditions: Equatable, Sendable {
     public var isRecording = false
     /// Nil while we are off the air, when nobody can dial us.
     public var ownTag: Tag?
+    public var ownAdvertisingInterval: Seconds = 0
 
     public init() {}
 

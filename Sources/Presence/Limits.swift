@@ -5,4 +5,8 @@ public enum Limits {
     /// In an ID or a name.
     public static let textBytes = 128
     public static let subscribers = 256
+    public static let friends = 500
+    /// Friends and labelled peers together.
+    public static let contacts = 2_000
+    public static let encounters = 20_000
 }

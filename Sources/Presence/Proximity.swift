@@ -1,5 +1,5 @@
 /// The scheme's ranges, nearest first.
-public enum Proximity: String, CaseIterable, Comparable, Sendable {
+public enum Proximity: String, CaseIterable, Codable, Comparable, Sendable {
     case immediate, near, far
     /// Not heard.
     case unknown

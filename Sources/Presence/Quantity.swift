@@ -25,6 +25,7 @@ public struct Quantity: Equatable {
             case "m", "min", "minute", "minutes": 60
             case "h", "hour", "hours": 3600
             case "d", "day", "days": 86400
+            case "w", "week", "weeks": 604_800
             default: nil
             }
         return scale.flatMap { number >= 0 ? number * $0 : nil }

@@ -7,6 +7,11 @@ extension String {
         }.joined()
     }
 
+    /// In quotes that it cannot close, and printable.
+    public var quoted: String {
+        "\"" + unicodeScalars.map { $0 == "\"" || $0 == "\\" ? "\\\($0)" : "\($0)" }.joined().printable + "\""
+    }
+
     /// An ID or name from the air: valid UTF-8, within the limit, and with no NUL, which the bus cannot carry.
     public init?(fromAir bytes: some Collection<UInt8>) {
         guard bytes.count <= Limits.textBytes, !bytes.contains(0) else { return nil }

@@ -97,6 +97,6 @@ import Testing
         let flags = try await world.radio {
             $0.adapter!.registrar.characteristics.map { $0.properties["Flags"]?.strings }
         }
-        #expect(flags == [["read"], ["read", "write"], ["read"]])
+        #expect(flags == [["read"], ["read", "write"], ["read"], ["read", "write"]])
     }
 }

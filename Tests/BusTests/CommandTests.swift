@@ -19,7 +19,7 @@ import Testing
         let peers = try await world.nighctl("peers", "--json").json
         #expect(
             peers.map { $0.keys.sorted() } == [
-                ["age_s", "claimed_name", "distance_m", "id", "label", "range", "rssi_dbm", "verified"]
+                ["age_s", "claimed_name", "distance_m", "friend", "id", "label", "range", "rssi_dbm", "verified"]
             ])
         #expect(try await world.nighctl("status").output.contains("nighctl (process \(watch.process.id))"))
 
@@ -102,7 +102,8 @@ import Testing
     }
 
     @Test(arguments: [
-        ["fly"], ["wait"], ["pause", "--for", "soon"], ["peers", "--all"], ["wait", "a", "--range", "here"],
+        ["fly"], ["wait"], ["pause", "--for", "soon"], ["peers", "--all"], ["friend"],
+        ["history", "--since", "01/02/2027"], ["history", "--since", "2027-02-30"], ["wait", "a", "--range", "here"],
     ])
     func misuseIsExplained(words: [String]) async throws {
         let command = try await Command([program("nighctl")] + words).finished()

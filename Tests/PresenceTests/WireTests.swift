@@ -5,7 +5,7 @@ import Testing
     let id = PeerID("00112233-4455-6677-8899-AABBCCDDEEFF")!
 
     @Test func theTagAndTheFrameHaveTheDocumentedBytes() {
-        #expect(PeerID("a")!.shortHash == 0x0C_292C)  // FNV-1a's published value is E40C292C
+        #expect(PeerID("a")!.shortHash(name: nil) == 0x0C_292C)  // FNV-1a's published value is E40C292C
         #expect(
             Tag(id: PeerID("a")!, flags: [.provesID, .sendsFrame]).payload == [0x4E, 0x15, 0x7F, 0x0C, 0x29, 0x2C])
         #expect(

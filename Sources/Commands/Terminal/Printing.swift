@@ -1,6 +1,7 @@
 import DBus
 import FoundationEssentials
 import Linux
+import Nigh
 import Presence
 
 func say(_ line: String) throws { try Output.standard.write(line + "\n") }
@@ -14,11 +15,11 @@ func say(json value: Value) throws {
 
 func say(json fields: Properties) throws { try say(json: .properties(fields)) }
 
-func say(json list: [Properties]) throws { try say(json: .array(of: "a{sv}", list.map(Value.properties))) }
+func say(json list: [Properties]) throws { try say(json: .list(list)) }
 
 private struct JSON: Encodable {
     /// The bus has no null, and gives these as "" when there is none.
-    private static let optionalKeys = ["label", "claimed_name"]
+    private static let optionalKeys = ["label", "claimed_name", "name", "invitation"]
 
     let value: Value
 

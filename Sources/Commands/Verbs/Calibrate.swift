@@ -26,10 +26,7 @@ extension Verb {
             correction = try await measureCorrection(of: id, atMetres: metres, for: duration, through: client)
             news = "Stored a correction of \(correction) dB."
         } else {
-            // A peer that has gone for good can still be cleared, by its whole ID.
-            id =
-                try await UUID128(reference.text) == nil
-                ? reference.resolve(through: client).id : reference.find(among: client.peers())?.id ?? reference.text
+            id = try await reference.identify(through: client)
             (correction, news) = (0, "It has no correction now.")
         }
         try await client.setCorrection(correction, for: id)

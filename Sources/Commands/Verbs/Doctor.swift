@@ -39,9 +39,9 @@ extension Verb {
 }
 
 private func consents(to fix: Fix) throws -> Bool {
-    try Output.error.write("\n\(fix.offer)\nBluetooth restarts, so headphones drop for a moment. Change it? [y/N] ")
-    guard let answer = readLine() else {
+    guard let answer = try confirms("\n\(fix.offer)\nBluetooth restarts, so headphones drop for a moment. Change it?")
+    else {
         throw Failure(.failed, "No answer came, so nothing was changed. To accept every change, add --yes.")
     }
-    return ["y", "yes"].contains(answer.lowercased().filter { !$0.isWhitespace })
+    return answer
 }

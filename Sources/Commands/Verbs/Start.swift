@@ -7,11 +7,12 @@ extension Verb {
         "start", "Look for peers, and let them see this machine",
         options: [
             Option("everyone", "Be visible to everyone; at first this is the default, later the last choice is"),
+            Option("friends", "Be visible to friends only"),
             Option("hidden", "Look for peers, but send nothing"),
             Option("for", value: "TIME", "Go back to the earlier visibility after this long"),
         ]
     ) { arguments in
-        let choices: [String: Visibility] = ["everyone": .everyone, "hidden": .none]
+        let choices: [String: Visibility] = ["everyone": .everyone, "friends": .friends, "hidden": .none]
         let chosen = choices.filter { arguments.has($0.key) }
         guard chosen.count <= 1 else {
             throw UsageError("Choose one of --\(chosen.keys.sorted().joined(separator: " and --")).")
@@ -32,7 +33,7 @@ extension Verb {
         if let duration { try say("In \(String(duration: duration.seconds)) the earlier visibility comes back.") }
         if status.state != .running {
             try say(status.reason.printable)
-        } else if status.visibility == .everyone && !status.isOnAir {
+        } else if status.visibility != .none && !status.isOnAir {
             try say(status.onAirReason.printable)
         }
         try say("To see who is near, run: nighctl watch    To go off the air: nighctl stop")
@@ -45,7 +46,7 @@ extension NighClient {
         _ = try await within(.seconds(5)) {
             try await self.events().contains { event in
                 guard case .state(let status) = event.kind else { return false }
-                return status.isOnAir || status.visibility != .everyone || !status.isBluetoothAvailable
+                return status.isOnAir || status.visibility == .none || !status.isBluetoothAvailable
             }
         }
         return try await status()
@@ -58,11 +59,14 @@ extension Status {
         case .everyone:
             """
             Nigh is on. Anyone within Bluetooth range can now see:
-              - this machine's ID, \(id.printable)
+              - this machine's ID, \(id.printable)\(name.map { ", and the name " + $0.quoted } ?? "")
               - its permanent Bluetooth address, and its Bluetooth name, which is usually the host name
               - roughly how far away it is
             """
-        case .friends, .none:
+        case .friends:
+            "Nigh is on, for friends only. Others can see that a Nigh node is near, but not which: it sends changing"
+                + " tokens from a changing address, and opens no connection."
+        case .none:
             "Nigh is on, and hidden: it sends no advert and opens no connection, so it lists only peers that it knows"
                 + " or that announce their ID."
         }

@@ -7,7 +7,8 @@ extension Verb {
         let status = try await NighClient().status()
         guard !arguments.wantsJSON else { return try say(json: status.fields) }
         var rows = [
-            ("ID", status.id), ("State", "\(status.state). \(status.reason)"),
+            ("ID", status.id + (status.name.map { " says " + $0.quoted } ?? "")),
+            ("State", "\(status.state). \(status.reason)"),
             ("Visibility", "\(status.visibility). \(status.onAirReason)"),
         ]
         if let activity = status.activity {

@@ -48,7 +48,7 @@ private struct Goal {
 
     func reach(_ client: NighClient, _ options: SubscriptionOptions) async throws -> Outcome? {
         // Refuses an ambiguous name before any one peer's arrival can answer to it.
-        var known = try peer.find(among: try await client.peers())?.id
+        var known = try await peer.findID(through: client)
         var wasHeard = false
         var isListening = false
         for try await beat in client.eventsAndTicks(options, every: .milliseconds(250)) {
@@ -67,7 +67,9 @@ private struct Goal {
                 }
             case .tick where isGone && isListening:
                 guard try await client.status().activity?.scanDuty ?? 0 >= Self.listeningToBeSure / 60 else { continue }
-                if try peer.find(among: try await client.peers()) == nil && !wasHeard { return .absent }
+                let peers = try await client.peers()
+                let isListed = try known.map(peers.map(\.id).contains) ?? (peer.find(among: peers) != nil)
+                if !isListed && !wasHeard { return .absent }
             case .tick: break
             }
         }

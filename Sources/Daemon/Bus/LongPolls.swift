@@ -40,6 +40,6 @@ final class LongPolls {
     func forget(_ client: String) { waiting = waiting.filter { $0.value.call.sender != client } }
 
     private func answer(_ events: [Event]?) -> [Value] {
-        [.string(log.cursor), .bool(events == nil), .array(of: "a{sv}", (events ?? []).map { .properties($0.fields) })]
+        [.string(log.cursor), .bool(events == nil), .list((events ?? []).map(\.fields))]
     }
 }

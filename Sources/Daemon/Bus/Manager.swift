@@ -6,7 +6,7 @@ import Systemd
 
 /// The bus API: checks each call, passes it to the node, and tells clients the node's news.
 final class Manager {
-    private let node: Node
+    let node: Node
     private let authority: Authority
     private let subscribers: Subscribers
     private let polls: LongPolls
@@ -23,6 +23,7 @@ final class Manager {
         interface = Interface(BusAPI.interface, signals: BusAPI.signals) { [unowned self] in properties }
         addControls()
         addQueries()
+        addPeopleMethods()
         connection.objects[BusAPI.path] = [interface]
         connection.objects.gate = { [unowned self] in
             authority.admit($0, needing: Self.right(for: $0.message), proceed: $1)
@@ -69,7 +70,7 @@ final class Manager {
     private func addQueries() {
         add(BusAPI.getFoundDevices) { [unowned self] call, _ in call.reply(foundDevices) }
         add(BusAPI.getPeers) { [unowned self] call, _ in
-            call.reply(.string(polls.cursor), .array(of: "a{sv}", node.presentPeers.map { .properties($0.fields) }))
+            call.reply(.string(polls.cursor), .list(node.presentPeers.map(\.fields)))
         }
         add(BusAPI.waitForChanges) { [polls] call, arguments throws(NighError) in
             try polls.wait(call, after: arguments[0].string ?? "", timeout: Double(arguments[1].integer ?? 0) / 1000)
@@ -86,14 +87,14 @@ final class Manager {
         }
     }
 
-    private func control(_ method: Member, _ act: @escaping (Node, [Value]) throws(NighError) -> Void) {
+    func control(_ method: Member, _ act: @escaping (Node, [Value]) throws(NighError) -> Void) {
         add(method) { [node] call, arguments throws(NighError) in
             try act(node, arguments)
             call.reply()
         }
     }
 
-    private func add(_ method: Member, _ handler: @escaping (Call, [Value]) throws(NighError) -> Void) {
+    func add(_ method: Member, _ handler: @escaping (Call, [Value]) throws(NighError) -> Void) {
         interface.add(method) { call, arguments throws(BusError) in
             do throws(NighError) { try handler(call, arguments) } catch { throw error.onBus }
         }
@@ -101,7 +102,10 @@ final class Manager {
 
     /// Whatever is not known to be a query counts as control. So does `read`, since it puts our address on the air.
     private static func right(for call: Message) -> Authority.Right {
-        let queries = [BusAPI.getFoundDevices, BusAPI.getPeers, BusAPI.waitForChanges, BusAPI.unsubscribe].map(\.name)
+        let queries = [
+            BusAPI.getFoundDevices, BusAPI.getPeers, BusAPI.waitForChanges, BusAPI.unsubscribe, BusAPI.getPeople,
+            BusAPI.getInvitation, BusAPI.getHistory,
+        ].map(\.name)
         guard call.member == BusAPI.subscribe.name else {
             return (queries + ["Get", "GetAll"]).contains(call.member) ? .observe : .control
         }
@@ -145,25 +149,5 @@ final class Manager {
                 .nigh(BusAPI.foundDevices, ranges), needing: .foundDevices, weight: 1 + ranges.items.count / 4)
             scheduleFoundDevices()
         }
-    }
-}
-
-extension Value {
-    /// Nil for the 0 that means "no time limit".
-    fileprivate var duration: Seconds? { integer.flatMap { $0 == 0 ? nil : Seconds($0) } }
-
-    fileprivate func visibility() throws(NighError) -> Visibility {
-        guard let visibility = string.flatMap(Visibility.init) else {
-            let valid = Visibility.allCases.map(\.rawValue).joined(separator: ", ")
-            throw NighError(.invalidArgument, "The visibility must be one of: \(valid).")
-        }
-        return visibility
-    }
-
-    fileprivate func peerID() throws(NighError) -> PeerID {
-        guard let id = string.flatMap(PeerID.init) else {
-            throw NighError(.invalidArgument, "An ID has from 1 to \(Limits.textBytes) bytes.")
-        }
-        return id
     }
 }

@@ -7,8 +7,10 @@ final class Broadcaster {
     var onChange: () -> Void = {}
     var onIntroduction: (Address, Claim) -> Void = { _, _ in }
 
+    var credentials: Credentials
+
     private let radio: Radio
-    private let credentials: Credentials
+    private let introducer: Introducer
     private let powerAtOneMetre: Int?
     private let advert: Advertisement
     private let frame: Advertisement
@@ -18,12 +20,13 @@ final class Broadcaster {
     private var isVisible = false
     private var wasDiscoverable = false
 
-    init(radio: Radio, credentials: Credentials, powerAtOneMetre: Int?) {
+    init(radio: Radio, credentials: Credentials, introducer: Introducer, powerAtOneMetre: Int?) {
+        self.introducer = introducer
         (self.radio, self.credentials, self.powerAtOneMetre) = (radio, credentials, powerAtOneMetre)
         advert = Advertisement(.connectable(service: Scheme.service), at: "/org/nigh/advert", of: radio.bluetoothd)
         frame = Advertisement(.broadcast, at: "/org/nigh/frame", of: radio.bluetoothd)
-        frame.payload = IdentityFrame(id: credentials.id, powerAtOneMetre: powerAtOneMetre)?.payload ?? []
-        inboundLinks = InboundLinks(radio: radio, advert: advert.registration, frame: frame.registration)
+        frame.show(IdentityFrame(id: credentials.id, powerAtOneMetre: powerAtOneMetre)?.payload ?? [])
+        inboundLinks = InboundLinks(radio: radio, advert: advert.registration)
         service.onUse = inboundLinks.noteUse
         for registration in registrations { registration.onChange = { [unowned self] in onChange() } }
     }
@@ -49,7 +52,9 @@ final class Broadcaster {
             if credentials.canProve { flags.insert(.provesID) }
             if isDetecting { flags.insert(.dials) }
             if canSendFrame && frame.registration.failure == nil { flags.insert(.sendsFrame) }
-            advert.payload = Tag(id: credentials.id, flags: flags, powerAtOneMetre: powerAtOneMetre).payload
+            if introducer.isSeeking { flags.insert(.meets) }
+            advert.show(
+                Tag(id: credentials.id, name: credentials.name, flags: flags, powerAtOneMetre: powerAtOneMetre).payload)
         }
         // BlueZ works out an advert's flags and address only when it is registered.
         if let adapter, exchange(&wasDiscoverable, with: adapter.isDiscoverable) != adapter.isDiscoverable {
@@ -72,6 +77,7 @@ final class Broadcaster {
                 Scheme.challengeCharacteristic, read: { [unowned self] in answerer.challenge(for: $0) },
                 write: { [unowned self] in accept($1, from: $0) }),
             .init(Scheme.proofCharacteristic) { [unowned self] in isVisible ? answerer.statement(for: $0) : nil },
+            introducer.characteristic,
         ]
     }
 

@@ -12,31 +12,40 @@ final class Detector {
     /// A scan burst began or failed to.
     var onBurst: () -> Void = {}
 
+    var credentials: Credentials
+
     private(set) var engine: Engine
     private(set) var scanError: BusError?
 
     private let radio: Radio
-    private let credentials: Credentials
+    private let introducer: Introducer
     private let discovery: Discovery
     private let wake: Timer
     private let deadline: Timer
     private var wakeTime: Seconds?
-    private var dial: Dial?
+    private var directory = TokenDirectory()
+    /// A `Dial`, or a meeting's link.
+    private var dial: AnyObject?
     private var dialNumber = 0
     private var inputs: [Input] = []
     private var isHandling = false
 
-    init(radio: Radio, credentials: Credentials, settings: Settings) {
-        (self.radio, self.credentials) = (radio, credentials)
+    init(radio: Radio, credentials: Credentials, introducer: Introducer, settings: Settings) {
+        (self.radio, self.credentials, self.introducer) = (radio, credentials, introducer)
         engine = Engine(ownID: credentials.id, settings: settings, seed: .random(in: 0 ... .max))
         discovery = Discovery(radio.bluetoothd)
         (wake, deadline) = (Timer(on: radio.loop), Timer(on: radio.loop))
         radio.bluetoothd.onAdvert = { [unowned self] device in
-            if device.adapter == radio.adapter?.path { handle(.advert(device.advert)) }
+            guard device.adapter == radio.adapter?.path else { return }
+            handle(directory.input(for: device.advert, at: Clocks.wall))
         }
     }
 
     func bluetoothdRestarted() { discovery.forget() }
+
+    func setFriendships(_ friendships: [Friendship]) {
+        (directory, engine.friends) = (TokenDirectory(friendships), Set(friendships.map(\.id)))
+    }
 
     func setCorrection(_ correction: Double?, for id: PeerID) { engine.setCorrection(correction, for: id) }
 
@@ -64,7 +73,7 @@ final class Detector {
         case .startScan: startScan()
         case .refreshScan: discovery.refresh()
         case .stopScan: discovery.stop()
-        case .dial(let address, let isNode): startDial(to: address, isNode: isNode)
+        case .dial(let address, let purpose): startDial(to: address, for: purpose)
         case .hangUp: hangUp()
         case .announce, .report, .record, .recordListening: return false
         }
@@ -80,17 +89,21 @@ final class Detector {
         }
     }
 
-    private func startDial(to address: Address, isNode: Bool) {
+    private func startDial(to address: Address, for purpose: DialPurpose) {
         deadline.schedule(after: Engine.dialDeadline) { [unowned self] in endDial(.unreachable) }
         discovery.stop { [unowned self, number = dialNumber] in
             guard number == dialNumber else { return }
             guard let adapter = radio.adapter, let ownAddress = adapter.address,
                 let link = radio.bluetoothd.openLink(to: address, on: adapter, through: radio.kernel)
             else { return endDial(.unreachable) }
+            guard purpose != .meet else {
+                dial = link
+                return introducer.dial(over: link) { [unowned self] in endDial(.refused) }
+            }
             let introduction = engine.conditions.ownTag == nil ? nil : (credentials, ownAddress)
             let dial = Dial(over: link, to: address, introducing: introduction) { [unowned self] in endDial($0) }
             self.dial = dial
-            dial.begin(isNode: isNode)
+            dial.begin(isNode: purpose == .tradeProofs)
         }
     }
 

@@ -13,13 +13,12 @@ final class InboundLinks {
 
     private let radio: Radio
     private let advert: Registration
-    private let frame: Registration
     private let renewal: Timer
     private var lastUse: [Address: Seconds] = [:]
     private var lastRenewal = -Seconds.infinity
 
-    init(radio: Radio, advert: Registration, frame: Registration) {
-        (self.radio, self.advert, self.frame) = (radio, advert, frame)
+    init(radio: Radio, advert: Registration) {
+        (self.radio, self.advert) = (radio, advert)
         renewal = Timer(on: radio.loop)
         radio.bluetoothd.onLinkChange = { [unowned self] in linkChanged($0) }
     }
@@ -35,7 +34,8 @@ final class InboundLinks {
             return
         }
         // A user who is pairing has the adapter discoverable, and another program's advert may have drawn the link.
-        guard advert.failure != nil, !adapter.isDiscoverable, adapter.advertCount <= (frame.isActive ? 1 : 0) else {
+        guard advert.failure != nil, !adapter.isDiscoverable, adapter.advertCount <= radio.bluetoothd.ownAdvertCount
+        else {
             return
         }
         for (address, time) in lastUse where Clocks.uptime - time >= Self.idleTime && isInboundOnly(address) {

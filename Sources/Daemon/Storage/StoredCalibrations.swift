@@ -27,7 +27,7 @@ package struct StoredCalibrations: StoredFormat {
 
     package var entries: [(key: String, value: String)] {
         corrections.sorted { $0.key < $1.key }.map {
-            ("Peer", "\(Array($0.text.utf8).base64) \($1.rounded(toPlaces: 2))")
+            ("Peer", "\($0.text.base64) \($1.rounded(toPlaces: 2))")
         }
     }
 }

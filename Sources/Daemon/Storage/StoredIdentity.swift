@@ -16,7 +16,7 @@ package struct StoredIdentity: StoredFormat {
         self.key = key
     }
 
-    package var entries: [(key: String, value: String)] { [("ID", key.id.text), ("Seed", key.seed.base64)] }
+    package var entries: [(key: String, value: String)] { [("ID", key.id.text), ("Seed", key.seed.base64())] }
 }
 
 extension Storage {

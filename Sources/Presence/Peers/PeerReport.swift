@@ -1,6 +1,8 @@
 /// What is known of a peer at one moment.
 public struct PeerReport: Equatable, Sendable {
     public let claim: Claim
+    /// Where the claim was made, if over a link.
+    public let address: Address?
     public internal(set) var range: Proximity
     public let rssi: Double
     public let distance: Double

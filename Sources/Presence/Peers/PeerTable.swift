@@ -2,7 +2,7 @@
 public struct PeerTable {
     private struct Entry {
         var claim: Claim
-        /// Nil for a peer known only from its identity frame.
+        /// Nil for a peer known only from its identity frame or its tokens.
         var address: Address?
         var ranger: Ranger
         let arrived: Seconds
@@ -10,9 +10,12 @@ public struct PeerTable {
         /// Not listed, since nobody has listened for it in a long while; but not known to have left.
         var isStale = false
 
+        var isFrameOnly: Bool { address == nil && !claim.isVerified }
+
         var report: PeerReport {
             PeerReport(
-                claim: claim, range: isStale ? .unknown : ranger.range, rssi: ranger.rssi, distance: ranger.distance,
+                claim: claim, address: address, range: isStale ? .unknown : ranger.range, rssi: ranger.rssi,
+                distance: ranger.distance,
                 lastHeard: ranger.lastHeard.time)
         }
     }
@@ -31,6 +34,10 @@ public struct PeerTable {
     /// Those that left included, as `unknown`.
     public var reports: [PeerReport] { entries.values.map(\.report) }
 
+    public func isPresent(_ id: PeerID) -> Bool {
+        entries[id].map { !$0.isStale && $0.ranger.range != .unknown } ?? false
+    }
+
     mutating func setCorrection(_ correction: Double?, for id: PeerID) {
         corrections[id] = correction
         entries[id]?.ranger.correction = correction ?? 0
@@ -42,17 +49,17 @@ public struct PeerTable {
         actions: inout [Action]
     ) -> Bool {
         guard let index = entries.index(forKey: claim.id) else {
-            guard makeRoom(isFrameOnly: address == nil, actions: &actions) else { return false }
+            guard makeRoom(isFrameOnly: address == nil && !claim.isVerified, actions: &actions) else { return false }
             var ranger = habit.map { Ranger(edges: edges, habit: $0) } ?? Ranger(edges: edges)
             ranger.correction = corrections[claim.id] ?? 0
             ranger.hear(rssi: reading.rssi, txPower: reading.txPower, at: moment)
             let entry = Entry(claim: claim, address: address, ranger: ranger, arrived: moment.time)
             entries[claim.id] = entry
-            frameOnlyCount += address == nil ? 1 : 0
+            frameOnlyCount += entry.isFrameOnly ? 1 : 0
             actions.append(.announce(.arrived, entry.report))
             return true
         }
-        if address != nil && entries.values[index].address == nil { frameOnlyCount -= 1 }
+        if entries.values[index].isFrameOnly && (address != nil || claim.isVerified) { frameOnlyCount -= 1 }
         Self.update(&entries.values[index], with: reading, from: claim, at: address, moment, actions: &actions)
         return true
     }
@@ -63,9 +70,9 @@ public struct PeerTable {
     ) {
         if exchange(&entry.isStale, with: false) { entry.ranger.forgetRange() }
         let wasGone = entry.ranger.range == .unknown
-        let isChanged = address != nil && (claim.isVerified != entry.claim.isVerified || claim.name != entry.claim.name)
+        let isChanged = address == nil ? claim.isVerified && !entry.claim.isVerified : claim != entry.claim
         if isChanged { entry.claim = claim }
-        entry.address = address ?? entry.address
+        if isChanged || address != nil { entry.address = address }
         entry.isFresh = true
         entry.ranger.hear(rssi: reading.rssi, txPower: reading.txPower, at: moment)
         if wasGone || isChanged { actions.append(.announce(wasGone ? .arrived : .changed, entry.report)) }
@@ -106,7 +113,7 @@ public struct PeerTable {
 
     private mutating func remove(_ entry: Entry) {
         entries[entry.claim.id] = nil
-        frameOnlyCount -= entry.address == nil ? 1 : 0
+        frameOnlyCount -= entry.isFrameOnly ? 1 : 0
     }
 
     /// A full table turns newcomers away, except that a peer which was read displaces the latest of those
@@ -115,7 +122,7 @@ public struct PeerTable {
         guard entries.count >= Limits.peers else { return true }
         isOverflowing = true
         guard !isFrameOnly, frameOnlyCount > 0,
-            let victim = entries.values.lazy.filter({ $0.address == nil }).max(by: { $0.arrived < $1.arrived })
+            let victim = entries.values.lazy.filter(\.isFrameOnly).max(by: { $0.arrived < $1.arrived })
         else { return false }
         remove(victim)
         var farewell = victim.report

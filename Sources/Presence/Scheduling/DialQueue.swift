@@ -7,6 +7,7 @@ struct DialQueue {
         var isGuess: Bool
         var reading: Reading
         var failures: Int
+        var isMeeting = false
         fileprivate var firstHeard: Seconds = 0
         fileprivate var lastHeard: Seconds = 0
         fileprivate var timesHeard = 0
@@ -20,7 +21,8 @@ struct DialQueue {
         }
 
         /// Its frame already lists it, so the link only confirms that.
-        var isConfirmation: Bool { tag?.flags.contains(.sendsFrame) ?? false }
+        var isConfirmation: Bool { !isMeeting && tag?.flags.contains(.sendsFrame) == true }
+        var purpose: DialPurpose { isMeeting ? .meet : tag == nil ? .readID : .tradeProofs }
     }
 
     /// For each kind, so that confirmations never crowd out peers that are not listed yet.
@@ -95,7 +97,10 @@ struct DialQueue {
 
     mutating func start(at time: Seconds, amongPeers crowd: Int) -> Candidate? {
         func rank(_ candidate: Candidate) -> (Int, Int, Int, UInt64) {
-            (candidate.isConfirmation ? 1 : 0, candidate.failures, -candidate.timesHeard, candidate.lot)
+            (
+                candidate.isMeeting ? -1 : candidate.isConfirmation ? 1 : 0, candidate.failures, -candidate.timesHeard,
+                candidate.lot
+            )
         }
         let ready = candidates.values.filter {
             turn(of: $0, amongPeers: crowd) <= time && time <= $0.lastHeard + Self.freshness
@@ -120,6 +125,7 @@ struct DialQueue {
     }
 
     private func turn(of candidate: Candidate, amongPeers crowd: Int) -> Seconds {
+        guard !candidate.isMeeting else { return 0 }
         let earliest = max(budget.time(for: 0), candidate.isConfirmation ? nextConfirmation : 0)
         guard let ownTag, let tag = candidate.tag, !ownTag.dialsFirst(tag) else { return earliest }
         // The other side should dial, and its link serves us too. We dial only once it has had time enough.

@@ -7,13 +7,12 @@ struct ScanSchedule {
         case scanning(start: Seconds, end: Seconds, refreshAt: Seconds)
     }
 
-    /// Some controllers report each device once per scan; restarting this often gives a reading a second.
-    private static let refreshInterval: Seconds = 0.95
     /// A restart later than this before the end would yield little.
     private static let shortestStretch: Seconds = 0.5
     private static let dutyWindow: Seconds = 60
 
     var wantsConfirmation = false
+    var ownAdvertisingInterval: Seconds = 0
     private(set) var failures = 0
     private(set) var pace = Pace.idle
 
@@ -28,6 +27,10 @@ struct ScanSchedule {
     init(seed: UInt64) { random = SeededRandom(seed: seed) }
 
     var isResting: Bool { if case .resting = state { true } else { false } }
+
+    /// Some controllers report each device once per scan, so it restarts for a reading a second. That restarts our own
+    /// advert too, which must get its packet out in between.
+    private var refreshInterval: Seconds { max(0.95, ownAdvertisingInterval + 0.1) }
 
     private var burst: ClosedRange<Seconds>? {
         if case .scanning(let start, let end, _) = state { start...end } else { nil }
@@ -72,7 +75,7 @@ struct ScanSchedule {
             state = .starting(length: max(pace.burst, spare))
             return .startScan
         case .scanning(let start, let end, _) where time < end:
-            state = .scanning(start: start, end: end, refreshAt: time + Self.refreshInterval)
+            state = .scanning(start: start, end: end, refreshAt: time + refreshInterval)
             return .refreshScan
         case .scanning, .starting:
             return stop(at: time)
@@ -82,7 +85,7 @@ struct ScanSchedule {
     /// Returns false if the answer came too late to matter.
     mutating func started(at time: Seconds) -> Bool {
         guard case .starting(let length) = state else { return false }
-        state = .scanning(start: time, end: time + length, refreshAt: time + Self.refreshInterval)
+        state = .scanning(start: time, end: time + length, refreshAt: time + refreshInterval)
         routineDue = time + .random(in: pace.period, using: &random)
         failures = 0
         return true

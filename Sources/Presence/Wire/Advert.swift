@@ -23,6 +23,8 @@ public struct Advert: Sendable {
     public var tag: Tag? { manufacturerData[Scheme.company].flatMap(Tag.init) }
     public var frame: IdentityFrame? { manufacturerData[Scheme.company].flatMap(IdentityFrame.init) }
 
+    public var tokenPage: TokenPage? { manufacturerData[Scheme.company].flatMap(TokenPage.init) }
+
     /// Whether it could be an iPhone with the scheme's app in the background. One unrelated UUID in 128 looks the same.
     public var hasOverflowBit: Bool {
         guard let area = manufacturerData[OverflowArea.company]?.suffix(OverflowArea.size),

@@ -13,8 +13,9 @@ public struct PeerID: Hashable, Comparable, Sendable {
 
     public static func < (lhs: Self, rhs: Self) -> Bool { lhs.text < rhs.text }
 
-    /// The low 24 bits of FNV-1a. It is a hint that the ID changed, and proves nothing.
-    public var shortHash: UInt32 {
-        text.utf8.reduce(0x811C_9DC5) { ($0 ^ UInt32($1)) &* 0x0100_0193 } & 0xFF_FFFF
+    /// 24 bits that hint at a change, and prove nothing. A name alters only the low byte.
+    public func shortHash(name: String?) -> UInt32 {
+        func fnv1a(_ text: String) -> UInt32 { text.utf8.reduce(0x811C_9DC5) { ($0 ^ UInt32($1)) &* 0x0100_0193 } }
+        return fnv1a(text) & 0xFF_FFFF ^ (name.map { 1 + fnv1a($0) % 255 } ?? 0)
     }
 }

@@ -5,6 +5,8 @@ public struct Tag: Equatable, Sendable {
         /// It is detecting, so it will connect to nodes that it does not know.
         public static let dials = Flags(rawValue: 2)
         public static let sendsFrame = Flags(rawValue: 4)
+        /// Its user is adding a friend face to face.
+        public static let meets = Flags(rawValue: 8)
 
         public let rawValue: UInt8
         public init(rawValue: UInt8) { self.rawValue = rawValue & 0xF }
@@ -18,10 +20,10 @@ public struct Tag: Equatable, Sendable {
     private static let version: UInt8 = 0x10
     private static let unknownPower = 127
 
-    public init(id: PeerID, flags: Flags, powerAtOneMetre: Int? = nil) {
+    public init(id: PeerID, name: String? = nil, flags: Flags, powerAtOneMetre: Int? = nil) {
         self.flags = flags
         self.powerAtOneMetre = powerAtOneMetre
-        idHash = id.shortHash
+        idHash = id.shortHash(name: name)
     }
 
     public init?(payload: [UInt8]) {
@@ -34,6 +36,12 @@ public struct Tag: Equatable, Sendable {
     public var payload: [UInt8] {
         [Self.marker, Self.version | flags.rawValue, UInt8(truncatingIfNeeded: powerAtOneMetre ?? Self.unknownPower)]
             + [16, 8, 0].map { UInt8(truncatingIfNeeded: idHash >> $0) }
+    }
+
+    func showsSameID(as hash: UInt32?) -> Bool { hash.map { $0 >> 8 } == idHash >> 8 }
+
+    func dialsToMeet(_ other: Tag) -> Bool {
+        flags.contains(.meets) && other.flags.contains(.meets) && idHash < other.idHash
     }
 
     /// Whether this node, rather than `other`, opens their one link: the one that cannot list the other without it,

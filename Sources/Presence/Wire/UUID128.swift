@@ -36,6 +36,7 @@ public enum Scheme {
     public static let idCharacteristic = UUID128("A05F9DF4-9D54-4600-9224-983B75B9D154")!
     public static let challengeCharacteristic = UUID128("A05F9DF5-9D54-4600-9224-983B75B9D154")!
     public static let proofCharacteristic = UUID128("A05F9DF6-9D54-4600-9224-983B75B9D154")!
+    public static let meetingCharacteristic = UUID128("A05F9DF7-9D54-4600-9224-983B75B9D154")!
     /// The company ID that the Bluetooth SIG leaves unassigned.
     public static let company: UInt16 = 0xFFFF
     /// Often enough for several readings in the shortest scan burst.

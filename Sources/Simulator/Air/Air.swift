@@ -9,6 +9,9 @@ package final class Air {
     package var fading = 3.0
     package var random: SeededRandom
 
+    /// What to add to the air's clock to get the wall clock.
+    var wallOffset: Seconds = 1_800_000_000
+
     /// The delay that the specification adds to each advertising interval.
     private static let advertDelay: ClosedRange<Seconds> = 0...0.01
     private static let sensitivity = -104.0
@@ -26,7 +29,9 @@ package final class Air {
 
     package func rotateAddress(of gadget: Gadget) { gadget.address = .makePrivate(using: &random) }
 
-    var nextTransmission: Seconds? { gadgets.lazy.filter { $0.metres != nil }.map(\.nextAdvert).min() }
+    var nextTransmission: Seconds? {
+        gadgets.lazy.filter { $0.metres != nil }.map { min($0.nextAdvert, $0.tokens?.nextAdvert ?? .infinity) }.min()
+    }
 
     func gadget(at wireBytes: [UInt8]) -> Gadget? { gadgets.first { $0.address.wireBytes == wireBytes } }
 
@@ -38,14 +43,20 @@ package final class Air {
     }
 
     func transmit(at time: Seconds, _ send: (Gadget, Advert, _ isConnectable: Bool) -> Void) {
-        for gadget in gadgets where gadget.nextAdvert <= time {
+        for gadget in gadgets {
+            if let tokens = gadget.tokens, tokens.nextAdvert <= time, gadget.metres != nil,
+                let page = tokens.send(at: time, wallTime: time + wallOffset, every: gadget.interval, using: &random)
+            {
+                send(gadget, page, false)
+            }
+            guard gadget.nextAdvert <= time else { continue }
             let isLate = gadget.nextAdvert + gadget.interval < time
             gadget.nextAdvert =
                 isLate
                 ? time + .random(in: 0..<gadget.interval, using: &random)
                 : gadget.nextAdvert + gadget.interval + .random(in: Self.advertDelay, using: &random)
             guard gadget.metres != nil else { continue }
-            if gadget.hiddenUntil <= time { send(gadget, gadget.adverts[0], true) }
+            if gadget.hiddenUntil <= time, let advert = gadget.adverts.first { send(gadget, advert, true) }
             if gadget.adverts.count > 1 { send(gadget, gadget.adverts[1], false) }
         }
     }

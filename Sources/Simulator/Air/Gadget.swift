@@ -12,6 +12,8 @@ package final class Gadget {
         case node
         /// A Nigh node whose controller cannot send the identity frame.
         case oldNode
+        /// A Nigh node that is visible to friends only.
+        case privateNode
         case stranger
     }
 
@@ -28,6 +30,10 @@ package final class Gadget {
     package var conduct = [Conduct.answers]
     /// Served in place of its ID.
     package var rawID: [UInt8]?
+    package private(set) var tokens: TokenSource?
+    /// Its user is adding a friend face to face.
+    package var meeting: Meeting? { didSet { adverts = makeAdverts() } }
+    package let key: NodeKey
     package private(set) var linkCount = 0
     /// Who introduced themselves over a link.
     package private(set) var introductions: [Claim] = []
@@ -48,19 +54,30 @@ package final class Gadget {
         address = isPublic ? Address(number: random.next(), isRandom: false) : .makePrivate(using: &random)
         frameAddress = .makePrivate(using: &random)
         let seed = (0..<32).map { _ in UInt8.random(in: 0 ... .max, using: &random) }
-        credentials = Credentials(key: NodeKey(seed: seed) ?? NodeKey(), name: name)
+        key = NodeKey(seed: seed) ?? NodeKey()
+        credentials = Credentials(key: key, name: name)
     }
 
     package var id: String { credentials.id.text }
 
-    var isNode: Bool { kind == .node || kind == .oldNode }
-    var hasService: Bool { kind != .stranger && kind != .lookalike }
+    package var invitation: Invitation { Invitation(of: key, name: credentials.name) }
 
-    var tag: Tag? {
+    @discardableResult
+    package func befriend(_ invitations: [Invitation]) -> [Friendship] {
+        let friendships = invitations.compactMap { Friendship(of: key, with: $0) }
+        tokens = TokenSource(key: key, friendships: friendships)
+        return friendships
+    }
+
+    var isNode: Bool { kind == .node || kind == .oldNode }
+    var hasService: Bool { ![.stranger, .lookalike, .privateNode].contains(kind) }
+
+    package var tag: Tag? {
         let flags: Tag.Flags = [
             credentials.canProve ? .provesID : [], dials ? .dials : [], kind == .node ? .sendsFrame : [],
+            meeting == nil ? [] : .meets,
         ]
-        return isNode ? Tag(id: credentials.id, flags: flags) : nil
+        return isNode ? Tag(id: credentials.id, name: credentials.name, flags: flags) : nil
     }
 
     /// What a dialler learns.
@@ -71,7 +88,7 @@ package final class Gadget {
     }
 
     var characteristics: [UUID128] {
-        let handshake = [Scheme.challengeCharacteristic, Scheme.proofCharacteristic]
+        let handshake = [Scheme.challengeCharacteristic, Scheme.proofCharacteristic, Scheme.meetingCharacteristic]
         return hasService ? [Scheme.idCharacteristic] + (isNode ? handshake : []) : []
     }
 
@@ -85,13 +102,15 @@ package final class Gadget {
         switch characteristic {
         case Scheme.challengeCharacteristic: answerer.challenge(for: central)
         case Scheme.proofCharacteristic: answerer.statement(for: central)
+        case Scheme.meetingCharacteristic: meeting?.answer()?.value
         default: rawID ?? Array(id.utf8)
         }
     }
 
-    func write(_ greeting: [UInt8], by central: Address) -> Bool {
+    func write(_ value: [UInt8], to characteristic: UUID128, by central: Address) -> Bool {
+        guard characteristic != Scheme.meetingCharacteristic else { return meeting?.accept(card: value) ?? false }
         do {
-            if let claim = try answerer.accept(greeting, from: central, as: credentials, at: address) {
+            if let claim = try answerer.accept(value, from: central, as: credentials, at: address) {
                 introductions.append(claim)
             }
             return true
@@ -103,6 +122,7 @@ package final class Gadget {
     private func makeAdverts() -> [Advert] {
         var advert = Advert(address: address, rssi: 0)
         switch kind {
+        case .privateNode: return []
         case .phone: advert.services = [Scheme.service]
         case .backgroundPhone, .lookalike: advert.manufacturerData = [OverflowArea.company: OverflowArea.payload]
         case .stranger: advert.manufacturerData = [OverflowArea.company: [0x10, 0x05] + address.wireBytes.prefix(5)]

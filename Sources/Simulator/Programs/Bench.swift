@@ -16,6 +16,7 @@ struct Bench {
         Output.standard.note("| Measure | Target | 200 ms, extended | 1280 ms, extended | 200 ms, legacy |")
         Output.standard.note("| --- | --- | --- | --- | --- |")
         bench.measureListing()
+        bench.measureFriends()
         bench.measureSteadiness()
         bench.measureWeek()
         return bench.hasMissed ? 1 : 0
@@ -31,6 +32,20 @@ struct Bench {
             let (time, links, departures) = trials.verification(among: 40)
             let text = "\(Self.text(time)); \(links) a pair at most; \(departures) false departures"
             return (text, time ?? .infinity <= 600 && links == 1)
+        }
+    }
+
+    /// The model of the tokens' advert is that of an extended controller.
+    private mutating func measureFriends() {
+        for (count, target) in [(5, nil), (30, 15), (500, nil)] as [(Int, Seconds?)] {
+            row(
+                "Two idle people with \(count) friends each find each other, median and worst of 41",
+                target.map { "\(Int($0)) s" } ?? ""
+            ) { trials in
+                guard trials.sendsFrames else { return ("", true) }
+                let times = Self.times(of: trials, runs: 41) { $0.timeToFindFriend(among: count) }
+                return ("\(Self.text(times[20])), \(Self.text(times[40]))", times[40] <= target ?? .infinity)
+            }
         }
     }
 
@@ -72,13 +87,17 @@ struct Bench {
     private static func worstTime(of trials: Trials, runs: UInt64, target: Seconds, _ measure: (Trials) -> Seconds?)
         -> (String, Bool)
     {
+        let worst = times(of: trials, runs: runs, measure).last ?? .infinity
+        return (text(worst), worst <= target)
+    }
+
+    /// In order of size.
+    private static func times(of trials: Trials, runs: UInt64, _ measure: (Trials) -> Seconds?) -> [Seconds] {
         var seeded = trials
-        let times = (1...runs).map { seed in
+        return (1...runs).map { seed in
             seeded.seed = seed
             return measure(seeded) ?? .infinity
-        }
-        let worst = times.max() ?? .infinity
-        return (text(worst), worst <= target)
+        }.sorted()
     }
 
     private static func text(_ time: Seconds?) -> String {

@@ -68,7 +68,8 @@ final class Demo {
             [Self.sibling("nighd"), "--config", "/dev/null", "--state-dir", folder.path + "/state"] + options,
             errors: log)
         let service = RemoteService(BusAPI.name, on: try Connection(address: bus.address, on: loop))
-        poll(until: { service.owner != nil }) { [unowned self] in
+        let isUp = { service.owner != nil }
+        poll(until: isUp) { [unowned self] in
             // What `start` says of being visible is not true of a simulation.
             start(["start"], on: bus.address, isQuiet: scene != nil) { [unowned self] in
                 start(["watch"], on: bus.address)
@@ -84,7 +85,8 @@ final class Demo {
         } catch {
             return fail(error.description)
         }
-        poll(until: { [unowned self] in client?.exitStatus != nil }) { [unowned self] in
+        let hasEnded = { [unowned self] in client?.exitStatus != nil }
+        poll(until: hasEnded) { [unowned self] in
             guard client?.exitStatus == 0, let next else { return loop.stop(status: client?.exitStatus ?? 0) }
             next()
         }

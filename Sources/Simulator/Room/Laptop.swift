@@ -1,3 +1,4 @@
+import Identity
 import Presence
 
 /// The real engine, with a model of what the daemon and the radio do for it.
@@ -27,6 +28,7 @@ package final class Laptop {
     var dialling: Dialling?
     private(set) var scanStart: Seconds?
     private var reported: Set<Address> = []
+    private var directory = TokenDirectory()
 
     init(_ gadget: Gadget, settings: Settings, seed: UInt64) {
         self.gadget = gadget
@@ -48,8 +50,15 @@ package final class Laptop {
 
     var nextEvent: Seconds { min(engine.nextWake ?? .infinity, dialling?.end ?? .infinity) }
 
-    func hear(_ advert: Advert, at time: Seconds) {
-        if !filtersDuplicates || reported.insert(advert.address).inserted { handle(.advert(advert), at: time) }
+    package func befriend(_ invitations: [Invitation]) {
+        let friendships = gadget.befriend(invitations)
+        (directory, engine.friends) = (TokenDirectory(friendships), Set(friendships.map(\.id)))
+        gadget.tokens?.isPresent = { [unowned self] in engine.peers.isPresent($0) }
+    }
+
+    func hear(_ advert: Advert, at time: Seconds, wallTime: Seconds) {
+        guard !filtersDuplicates || reported.insert(advert.address).inserted else { return }
+        handle(directory.input(for: advert, at: wallTime + (gadget.tokens?.clockError ?? 0)), at: time)
     }
 
     func handle(_ input: Input, at time: Seconds) {

@@ -17,7 +17,7 @@ package final class Room {
 
     package init(seed: UInt64 = 1) { air = Air(seed: seed) }
 
-    /// It starts detecting and visible.
+    /// It starts detecting, and as visible as its kind says.
     @discardableResult
     package func addLaptop(
         _ kind: Gadget.Kind = .node, metres: Double = 0.5, fast: Bool = false, settings: Settings = Settings()
@@ -28,7 +28,7 @@ package final class Room {
         laptops.append(laptop)
         laptop.gadget.dials = true
         change(laptop) {
-            ($0.isDetecting, $0.hasRadio, $0.mayConnect, $0.wantsSpeed) = (true, true, true, fast)
+            ($0.isDetecting, $0.hasRadio, $0.mayConnect, $0.wantsSpeed) = (true, true, laptop.gadget.isNode, fast)
             $0.ownTag = laptop.gadget.tag
         }
         return laptop
@@ -82,7 +82,7 @@ package final class Room {
             if laptop.scanStart != nil {
                 var heard = advert
                 heard.rssi = rssi
-                laptop.hear(heard, at: time)
+                laptop.hear(heard, at: time, wallTime: time + air.wallOffset)
             } else if case .connecting(advert.address, let deadline) = laptop.dialling, isConnectable,
                 sender.hiddenUntil <= time
             {

@@ -1,3 +1,4 @@
+import Identity
 import Presence
 
 /// The crowd scenes behind the simulator's figures. Tests run them small, and the benchmark at full size.
@@ -30,6 +31,25 @@ package struct Trials {
         room.advance(by: 120)
         let pairs = Dictionary(grouping: room.links) { Set([$0.central, $0.peripheral]) }
         return (time, pairs.values.map(\.count).max() ?? 0, room.laptops.map(\.departures).reduce(0, +))
+    }
+
+    /// Two idle laptops, visible to friends only and each with this many, come into range. Gives the time until each
+    /// lists the other.
+    package func timeToFindFriend(among count: Int) -> Seconds? {
+        let room = Room(seed: seed)
+        let others = (1..<count).map { _ in Gadget(.privateNode, metres: nil, using: &room.air.random).invitation }
+        let pair = (1...2).map { _ in
+            room.advance(by: .random(in: 0...11, using: &room.air.random))
+            return room.addLaptop(.privateNode)
+        }
+        for (laptop, other) in zip(pair, pair.reversed()) {
+            laptop.gadget.interval = interval
+            laptop.befriend(others + [other.gadget.invitation])
+        }
+        pair[1].gadget.metres = nil
+        room.advance(by: .random(in: 30...45, using: &room.air.random))
+        pair[1].gadget.metres = 3
+        return room.advance(atMost: 3600) { pair.allSatisfy { !$0.present.isEmpty } }
     }
 
     /// The least share, over the peers, of 30 s windows with a reading; idle, and with a fifth of all packets lost.

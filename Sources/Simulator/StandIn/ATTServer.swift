@@ -29,7 +29,8 @@ struct ATTServer {
             let offset = Int(littleEndian16: request.dropFirst(3))
             return [Opcode.readBlobResponse.rawValue] + lastRead.dropFirst(offset).prefix(Self.mtu - 1)
         case .write:
-            return gadget.write(Array(request.dropFirst(3)), by: StandIn.address)
+            let target = characteristics[Int(littleEndian16: request.dropFirst()) - 1]
+            return gadget.write(Array(request.dropFirst(3)), to: target, by: StandIn.address)
                 ? [Opcode.writeResponse.rawValue] : refusal
         default: return refusal
         }

@@ -86,12 +86,13 @@ package final class FakeAdapter {
     private var properties: Properties {
         [
             "Address": .string(StandIn.address.text), "AddressType": .string("public"), "Powered": .bool(isPowered),
-            "Discoverable": .bool(isDiscoverable), "Roles": .strings(["central", "peripheral"]),
+            "Discoverable": .bool(isDiscoverable), "Discovering": .bool(discovery.isScanning),
+            "Roles": .strings(["central", "peripheral"]),
             "Modalias": .string("usb:v1D6Bp0246d05" + UInt8(host.quirks.blueZMinorVersion).hex),
         ]
     }
 
-    private func announce(_ name: String, _ value: Bool) {
+    func announce(_ name: String, _ value: Bool) {
         connection.send(.propertiesChanged(path, Names.adapter, [name: .bool(value)]))
     }
 }

@@ -113,7 +113,9 @@ package final class FakeDevice {
                 call.reply(.bytes(value))
             }
             characteristic.add(.writeValue) { [gadget] call, arguments throws(BusError) in
-                guard gadget.write(arguments[0].bytes ?? [], by: StandIn.address) else { throw .blueZ("NotPermitted") }
+                guard gadget.write(arguments[0].bytes ?? [], to: uuid, by: StandIn.address) else {
+                    throw .blueZ("NotPermitted")
+                }
                 call.reply()
             }
             gattPaths.append(service.appending("char001\(number + 1)"))

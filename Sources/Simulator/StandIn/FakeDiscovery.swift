@@ -40,6 +40,7 @@ package final class FakeDiscovery {
             guard adapter.isPowered else { throw .blueZ("NotReady") }
             guard sessions.insert(call.sender).inserted else { throw .blueZ("InProgress") }
             call.reply()
+            adapter.announce("Discovering", true)
             starts.append(Clocks.uptime)
             adapter.host.air.skip(to: Clocks.uptime)
             listen()
@@ -58,6 +59,7 @@ package final class FakeDiscovery {
     func reset() {
         (sessions, reported, isStuck) = ([], [], false)
         timer.cancel()
+        adapter.announce("Discovering", false)
         adapter.removeDevices { !$0.isConnectable }
         for device in adapter.devices.values { device.invalidateRSSI() }
     }

@@ -5,7 +5,7 @@ import Presence
 /// The adverts and the GATT application that clients register. Like BlueZ, it reads their objects before it replies.
 package final class FakeRegistrar {
     package struct Instance: Sendable {
-        package let properties: Properties
+        package fileprivate(set) var properties: Properties
         /// BlueZ works this out once: a discoverable adapter's advert tells others to try classic Bluetooth.
         package let saysLowEnergyOnly: Bool
         /// The GATT application was there before it.
@@ -13,6 +13,7 @@ package final class FakeRegistrar {
         package fileprivate(set) var isOnAir = true
         fileprivate let owner: String
 
+        package var payload: [UInt8] { properties["ManufacturerData"]?.entries.first?.value.bytes ?? [] }
         package var isConnectable: Bool { properties["Type"] == .string("peripheral") }
     }
 
@@ -26,6 +27,8 @@ package final class FakeRegistrar {
     init(of adapter: FakeAdapter) { self.adapter = adapter }
 
     package var invitation: Instance? { adverts.values.first { $0.isConnectable && $0.isOnAir } }
+
+    package var tokenPage: TokenPage? { adverts.values.lazy.compactMap { TokenPage(payload: $0.payload) }.first }
 
     /// A connected device's request to the application: a read, or with a value a write.
     package func request(
@@ -64,6 +67,10 @@ package final class FakeRegistrar {
             call.reply()
         }
         return [advertising, gatt]
+    }
+
+    func change(_ path: ObjectPath, _ changed: Properties) {
+        adverts[path]?.properties.merge(changed) { _, new in new }
     }
 
     /// The connectable advert goes off the air, and nothing says so.

@@ -25,6 +25,8 @@ package final class StandIn {
     package private(set) var calls: [String: Int] = [:]
     package private(set) var adapter: FakeAdapter?
 
+    package let management: FakeManagement
+
     let loop: EventLoop
     let kernel: FakeKernel
     private let busAddress: String
@@ -34,6 +36,8 @@ package final class StandIn {
     /// `folder` is the one to give to `nighd --simulated-radio`.
     package init(on loop: EventLoop, busAddress: String, folder: String) throws {
         (self.loop, self.busAddress) = (loop, busAddress)
+        management = try FakeManagement(folder: folder, on: loop)
+        air.wallOffset = Clocks.wall - Clocks.uptime
         kernel = try FakeKernel(folder: folder, air: air, on: loop)
         logind = try Connection(address: busAddress, on: loop)
         logind.own("org.freedesktop.login1") { _ in }
@@ -57,6 +61,11 @@ package final class StandIn {
             call.fail(.blueZ(member.hasSuffix("Discovery") ? "InProgress" : "Failed", "the controller refused"))
         }
         connection.watchOwners { [unowned self] name, owner in if owner == nil { adapter?.forget(name) } }
+        connection.listen(to: []) { [unowned self] signal in
+            guard let changed = signal.arguments[at: 1]?.properties, signal.arguments[0] == .string(Names.advertisement)
+            else { return }
+            adapter?.registrar.change(signal.path, changed)
+        }
         if withAdapter { plugIn("hci0") }
         connection.own(Names.service) { _ in done() }
     }

@@ -8,10 +8,11 @@ final class Command {
     let process: Child
     private let folder: TemporaryFolder
 
-    init(_ words: [String], environment: [String: String] = [:]) throws {
+    init(_ words: [String], environment: [String: String] = [:], input: String = "/dev/null") throws {
         folder = try TemporaryFolder()
         process = try Child(
-            words, environment: environment, output: folder.path + "/out", errors: folder.path + "/errors")
+            words, environment: environment, input: input, output: folder.path + "/out", errors: folder.path + "/errors"
+        )
     }
 
     var output: String { (try? Files.read(folder.path + "/out")) ?? "" }

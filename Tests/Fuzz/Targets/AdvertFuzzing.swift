@@ -34,6 +34,7 @@ enum AdvertFuzzing {
                 handle(.wake)
             }
             time = max(time, arrival)
+            _ = TokenPage(payload: Array(record[5...])).map { precondition($0.payload == Array(record[5...])) }
             let company = record[4] & 2 == 0 ? Scheme.company : OverflowArea.company
             handle(
                 .advert(

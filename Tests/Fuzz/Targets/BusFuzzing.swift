@@ -1,6 +1,7 @@
 import BlueZ
 import DBus
 import Daemon
+import Identity
 import Nigh
 import Presence
 
@@ -26,7 +27,7 @@ enum BusFuzzing {
         guard let arguments = Message(bytes: input)?.arguments else { return false }
         for argument in arguments {
             if let fields = argument.properties {
-                _ = try? SubscriptionOptions(fields)
+                _ = (try? SubscriptionOptions(fields), Invitation(text: NewFriend(fields).invitation))
                 _ = Device(fields).map { ($0.advert.tag, $0.advert.frame, $0.advert.hasOverflowBit) }
                 // libdbus aborts on anything that it cannot send.
                 _ = Event(fields).map { Message.signal("/", "a.b", "C", [.properties($0.fields)]) }

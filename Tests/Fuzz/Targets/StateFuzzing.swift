@@ -1,5 +1,6 @@
 import Daemon
 import INI
+import Identity
 import Presence
 
 /// The input is taken as each of the daemon's files. What one of them accepts, it can store and read again.
@@ -18,7 +19,15 @@ enum StateFuzzing {
             PowerAtOneMetre=-60 dBm
             """
         let calibrations = StoredCalibrations([PeerID(Scheme.service): 2.5])
-        return [StoredIdentity().text, StoredChoices(choices).text, calibrations.text, configuration].map {
+        var (people, contact) = (StoredPeople(), Contact())
+        let invitation = Invitation(of: NodeKey(), name: "a")
+        (contact.label, contact.invitation, contact.isMuted) = ("b", invitation, true)
+        (contact.address, contact.claim) = (Address(number: 1, isRandom: true), Claim(id: invitation.id, name: "c"))
+        (people.name, people.contacts) = ("d", [invitation.id: contact])
+        let history = "nigh-history 1\nYg== 100 0 far 20.0\nYg== 100 60 near 7.5\n"
+        return [
+            people.text, history, StoredIdentity().text, StoredChoices(choices).text, calibrations.text, configuration,
+        ].map {
             Array($0.utf8)
         }
     }
@@ -30,8 +39,11 @@ enum StateFuzzing {
             precondition((try? Stored(text: stored.text, file: "")) != nil)
             return true
         }
+        let history = try? History(text: text, file: "")
+        precondition(history.map { (try? History(text: $0.text, file: "")) != nil } ?? true)
         return [
-            accepts(StoredIdentity.self), accepts(StoredChoices.self), accepts(StoredCalibrations.self),
+            history != nil, accepts(StoredPeople.self), accepts(StoredIdentity.self), accepts(StoredChoices.self),
+            accepts(StoredCalibrations.self),
             (try? Configuration(files: [INIFile(text: text, name: "")])) != nil,
         ].contains(true)
     }

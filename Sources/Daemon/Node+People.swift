@@ -1,0 +1,73 @@
+import Identity
+import Linux
+import Nigh
+import Presence
+
+/// What names and friends change on the radio.
+extension Node {
+    private static let longestMeeting: Seconds = 600
+
+    func adoptPeople() {
+        people.presentReports = { [detector] in detector.engine.peers.reports.filter { $0.range != .unknown } }
+        people.onChange = { [unowned self] in contactsChanged(from: $0) }
+        tokens.isPresent = { [detector] in detector.engine.peers.isPresent($0) }
+        introducer.onChange = { [unowned self] in
+            holdForMeeting(introducer.needsToBeVisible)
+        }
+        applyContacts()
+        for contact in people.contacts.stored.contacts.values {
+            if let address = contact.address, let claim = contact.claim { detector.handle(.introduced(address, claim)) }
+        }
+    }
+
+    func meet(
+        for client: String, timeout: Seconds,
+        done: @escaping (Result<(code: String, person: Person), NighError>) -> Void
+    )
+        throws(NighError)
+    {
+        guard switches.defaults.maxVisibility == .everyone else {
+            throw NighError(
+                .aboveMaxVisibility,
+                "Meeting needs a moment of being visible to everyone, which nighd.conf forbids. Trade invitations instead."
+            )
+        }
+        guard status.state == .running else { throw NighError(.notListening, status.reason) }
+        guard timeout > 0, timeout <= Self.longestMeeting else {
+            throw NighError(.invalidArgument, "A meeting lasts at most \(String(duration: Self.longestMeeting)).")
+        }
+        try introducer.begin(showing: people.contacts.invitation, for: client, timeout: timeout) { [people] result in
+            done(
+                result.map { outcome in
+                    var contact = people.contacts[outcome.invitation.id] ?? Contact()
+                    (contact.invitation, contact.claim) = (outcome.invitation, nil)
+                    return (outcome.code, Person(outcome.invitation.id, contact))
+                })
+        }
+    }
+
+    func removeFriend(_ id: PeerID) throws(NighError) {
+        try people.change { contacts throws(NighError) in try contacts.removeFriend(id) }
+        if detector.engine.peers.corrections[id] != nil { try setCorrection(0, for: id) }
+    }
+
+    private func applyContacts() {
+        let credentials = credentials.named(people.contacts.stored.name)
+        (detector.credentials, broadcaster.credentials) = (credentials, credentials)
+        // An overriding ID has no key, so the node is not the one that its friends know.
+        tokens.friendships = credentials.canProve ? Array(people.contacts.friendships.values) : []
+        detector.setFriendships(Array(people.contacts.friendships.values))
+    }
+
+    private func contactsChanged(from before: Contacts) {
+        applyContacts()
+        reconcile()
+        let now = Clocks.uptime
+        onEvents(
+            people.presentReports().compactMap { report in
+                let peer = people.peer(report, at: now)
+                return peer == Peer(report, knownAs: before[report.claim.id], at: now)
+                    ? nil : Event(.peer(.changed, peer))
+            })
+    }
+}
