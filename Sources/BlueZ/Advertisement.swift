@@ -29,10 +29,10 @@ public final class Advertisement {
         bluetoothd.ownAdverts.append(registration)
     }
 
-    /// A broadcast changes in place, which is quick, and brings it a new address.
-    public func show(_ new: [UInt8]) {
+    /// A change in place is quick, and brings a broadcast a new address; but its first packet may come from the old.
+    public func show(_ new: [UInt8], inPlace: Bool = false) {
         guard exchange(&payload, with: new) != new else { return }
-        guard case .broadcast = kind, registration.isSettled, let owner = service.owner else {
+        guard inPlace, registration.isSettled, let owner = service.owner else {
             return registration.renew()
         }
         let changed = properties.filter { $0.key == "ManufacturerData" }

@@ -29,7 +29,7 @@ public final class Registration {
     /// bluetoothd neither has it nor is about to.
     public var isWithdrawn: Bool { held == nil && !isBusy }
 
-    var isSettled: Bool { isActive && !isBusy }
+    public var isSettled: Bool { isActive && !isBusy }
 
     /// Call it again whenever an adapter changes.
     public func keep(on adapter: Adapter?) {

@@ -55,10 +55,10 @@ final class TokenSender {
         guard let adapter, adapter.sendsAdvertsSideBySide || !adapter.isDiscovering else {
             return registration.keep(on: isCurrent && !registration.isWithdrawn ? adapter : nil)
         }
-        guard !isCurrent || !timer.isPending else { return registration.keep(on: adapter) }
+        guard !isCurrent || !timer.isPending && registration.isSettled else { return registration.keep(on: adapter) }
         var random = SystemRandomNumberGenerator()
         let (page, duration) = deck.nextPage(at: now, isPresent: isPresent, using: &random)
-        if let page { advert.show(page.payload) }
+        if let page { advert.show(page.payload, inPlace: isCurrent) }
         registration.keep(on: page == nil ? nil : adapter)
         // A legacy controller sends a changed advert only after a whole interval.
         let least = adapter.sendsAdvertsSideBySide ? 0 : (radio.advertisingInterval ?? 0) + 0.1

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from rig import scheme
 from rig.accounts import as_group_member
+from rig.input_devices import Mouse
 from rig.visitor import Visitor, read_id, survey
 from rig.waiting import now, until
 
@@ -78,3 +79,17 @@ async def test_after_the_fix_a_phone_that_connects_is_not_asked_to_pair(laptop, 
     assert visitor.prompts == 0
     assert {service for service, _ in offer} == {GAP, GATT, DEVICE_INFORMATION, scheme.SERVICE}
     assert offer[GAP, "2a00"] == b"laptop"  # the host name, which no setting hides
+
+
+async def test_after_the_fix_a_bonded_mouse_still_comes_back_by_itself(laptop, air):
+    await laptop.bluez.open_settings(accept=True)
+    mouse = await Mouse(air).arrive()
+    await laptop.bluez.pair(mouse.address)
+    await until("the mouse is an input device", laptop.input_devices)
+    mouse.leave()
+    await air.quiet()
+    await laptop.run("nighctl start; nighctl doctor --fix --yes")
+    assert await laptop.input_devices() == []
+
+    mouse.move(-60)
+    await until("the mouse is an input device again", laptop.input_devices)

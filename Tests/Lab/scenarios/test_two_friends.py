@@ -10,16 +10,22 @@ import pytest
 from rig.accounts import as_group_member
 from rig.friends import Friend
 from rig.laptop import Controller
-from rig.waiting import now
+from rig.waiting import now, until
 
 
-async def find_each_other(pair, visibilities):
-    """From a stop, which empties the lists. Returns how long that took."""
+async def find_each_other(pair, air, visibilities):
+    """They come into range at the worst moment, just after a burst. Returns how long it takes from then."""
+    radios = [laptop.radio for laptop in pair]
+    air.separate(*radios, rssi=None)
     await asyncio.gather(*(laptop.run("nighctl stop") for laptop in pair))
     ids = [await laptop.nigh.identifier() for laptop in reversed(pair)]
     await asyncio.gather(*(each.run(f"nighctl start --{how}") for each, how in zip(pair, visibilities, strict=True)))
     started = now()
-    await asyncio.gather(*(each.nigh.lists(other, 90, friend=True) for each, other in zip(pair, ids, strict=True)))
+    await until("both have scanned", lambda: all(radio.trace.scans(started - 1) for radio in radios))
+    await until("both rest", lambda: not any(radio.trace.scans(now() - 0.3) for radio in radios))
+    air.separate(*radios, rssi=-60)
+    started = now()
+    await asyncio.gather(*(each.nigh.lists(other, 180, friend=True) for each, other in zip(pair, ids, strict=True)))
     return now() - started
 
 
@@ -47,6 +53,6 @@ async def test_people_with_thirty_friends_find_each_other_in_any_mix(pair, air, 
         export = json.dumps({"version": 1, "friends": [{"invitation": text} for text in invitations]})
         await laptop.run(f"echo {shlex.quote(export)} | nighctl friend import -")
     for mix in (("friends", "friends"), ("everyone", "friends"), ("friends", "everyone")):
-        note(f"{' and '.join(mix)}: found after {await find_each_other(pair, mix):.1f} s, idle")
+        note(f"{' and '.join(mix)}: found after {await find_each_other(pair, air, mix):.1f} s, idle")
     assert air.links() == []
-    await find_each_other(pair, ("everyone", "everyone"))
+    await find_each_other(pair, air, ("everyone", "everyone"))
