@@ -119,6 +119,7 @@ endif
 uninstall:
 ifeq ($(DESTDIR),)
 	-systemctl disable --now nighd
+	-$(PREFIX)/bin/nighctl doctor --undo
 	-systemctl --global disable nigh-agent
 endif
 	rm -f $(DESTDIR)$(LIBEXECDIR)/nighd $(DESTDIR)$(PREFIX)/bin/nighctl $(DESTDIR)$(PREFIX)/sbin/nighd

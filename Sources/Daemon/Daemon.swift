@@ -44,7 +44,7 @@ public enum Daemon {
     private static func serve(_ configuration: Configuration, _ arguments: Arguments) throws -> Int32 {
         let loop = try EventLoop()
         loop.stopOnTermination()
-        let storage = try Storage(folder: arguments["state-dir"] ?? "/var/lib/nigh")
+        let storage = try Storage(folder: arguments["state-dir"] ?? "/var/lib/nigh", on: loop)
         // Adverts get a connection of their own, so that a flood of them never delays a client.
         let radioBus = try Connection(address: arguments["bus"], on: loop)
         radioBus.batchingInterval = 0.02
@@ -73,7 +73,10 @@ public enum Daemon {
                 $0.map { quit("cannot take the name \(BusAPI.name): \($0)") } ?? loop.announceReady()
             }
         }
-        defer { node.people.checkpoint() }
+        defer {
+            node.people.checkpoint()
+            storage.writeWhatIsOwed()
+        }
         return withExtendedLifetime(manager) { loop.run() }
     }
 }

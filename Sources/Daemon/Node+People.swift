@@ -5,6 +5,7 @@ import Presence
 
 /// What names and friends change on the radio.
 extension Node {
+    static let overrideNotice = "nighd.conf sets Identifier=, so friends cannot know this machine."
     private static let longestMeeting: Seconds = 600
 
     func adoptPeople() {
@@ -18,6 +19,11 @@ extension Node {
         for contact in people.contacts.stored.contacts.values {
             if let address = contact.address, let claim = contact.claim { detector.handle(.introduced(address, claim)) }
         }
+    }
+
+    func invitation() throws(NighError) -> Invitation {
+        guard credentials.canProve else { throw NighError(.invalidArgument, Self.overrideNotice) }
+        return people.contacts.invitation
     }
 
     func meet(
@@ -36,7 +42,7 @@ extension Node {
         guard timeout > 0, timeout <= Self.longestMeeting else {
             throw NighError(.invalidArgument, "A meeting lasts at most \(String(duration: Self.longestMeeting)).")
         }
-        try introducer.begin(showing: people.contacts.invitation, for: client, timeout: timeout) { [people] result in
+        try introducer.begin(showing: invitation(), for: client, timeout: timeout) { [people] result in
             done(
                 result.map { outcome in
                     var contact = people.contacts[outcome.invitation.id] ?? Contact()
@@ -47,8 +53,12 @@ extension Node {
     }
 
     func removeFriend(_ id: PeerID) throws(NighError) {
+        defer {
+            if people.contacts[id] == nil && detector.engine.peers.corrections[id] != nil {
+                try? setCorrection(0, for: id)
+            }
+        }
         try people.change { contacts throws(NighError) in try contacts.removeFriend(id) }
-        if detector.engine.peers.corrections[id] != nil { try setCorrection(0, for: id) }
     }
 
     private func applyContacts() {

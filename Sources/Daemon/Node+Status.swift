@@ -57,11 +57,7 @@ extension Node {
         let isPrivate = switches.visibility == .friends
         guard switches.visibility != .none else { return "Nothing is sent." }
         if let absence = radio.absence { return absence.description }
-        if tokens.isExposed {
-            return
-                "Nothing is sent while the adapter is discoverable or connectable, since that would show its permanent"
-                + " address. Close the Bluetooth settings; if this stays, switch `bluetoothctl discoverable` on and off."
-        }
+        if isPrivate, let obstacle = credentials.canProve ? tokens.obstacle : Self.overrideNotice { return obstacle }
         if let failure = isPrivate ? tokens.registration.failure?.description : broadcaster.failure {
             return "Bluetooth refuses to advertise (\(failure)), so nobody can see this machine. Nigh keeps trying."
         }

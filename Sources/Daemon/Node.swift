@@ -31,7 +31,7 @@ final class Node {
         credentials = Credentials(key: key, override: configuration.identifier)
         (self.radio, self.storage) = (radio, storage)
         people = try People(key: key, storage: storage, on: radio.loop)
-        tokens = TokenSender(radio: radio, key: key)
+        tokens = try TokenSender(radio: radio, key: key, storage: storage)
         introducer = Introducer(on: radio.loop)
         switches = Switches(
             choices: try storage.load(StoredChoices.self)?.choices ?? .init(), defaults: configuration.switches)
@@ -159,6 +159,7 @@ final class Node {
         conditions.isAudioPlaying = radio.isAudioPlaying
         conditions.ownTag = broadcaster.tag
         conditions.ownAdvertisingInterval = switches.visibility == .none ? 0 : radio.advertisingInterval ?? 0
+        if detector.engine.conditions.canListen && !conditions.canListen { people.checkpoint() }
         if conditions != detector.engine.conditions { detector.handle(.conditions(conditions)) }
         let status = status
         guard radio.absence != .looking, exchange(&announced, with: status) != status else { return }

@@ -66,13 +66,15 @@ public enum Files {
     }
 
     /// With the folders above it, if need be.
-    public static func makeDirectory(_ path: String) throws(SystemError) {
+    public static func makeDirectory(_ path: String, mode: mode_t = 0o700) throws(SystemError) {
         for end in path.indices.dropFirst().filter({ path[$0] == "/" }) + [path.endIndex] {
-            guard mkdir(String(path[..<end]), 0o700) == 0 || errno == EEXIST else {
+            guard mkdir(String(path[..<end]), mode) == 0 || errno == EEXIST else {
                 throw SystemError("create \(path)")
             }
         }
     }
+
+    public static func remove(_ path: String) throws(SystemError) { try check(unlink(path), "remove \(path)") }
 
     public static func isProgram(_ path: String) -> Bool {
         var status = stat()

@@ -6,12 +6,15 @@ final class Attachment {
     /// The daemon has accepted the request.
     var onAttach: () -> Void = {}
     var onDetach: () -> Void = {}
+    /// Decides, from a restarted daemon's status, whether to ask it too.
+    var isWorthRepeating: ((Status) -> Bool)?
     var onSignal: (_ member: String, _ argument: Value?) -> Void = { _, _ in }
 
     let connection: Connection
     private let daemon: RemoteService
     private let fail: (NighError) -> Void
     private var isAttached = false
+    private var wasEverAttached = false
 
     init(_ request: Member, _ argument: Value, on connection: Connection, fail: @escaping (NighError) -> Void) {
         self.connection = connection
@@ -21,15 +24,26 @@ final class Attachment {
         daemon.onOwnerChange = { [weak self] in
             guard let self else { return }
             if exchange(&isAttached, with: false) { onDetach() }
-            call(BusAPI.interface, request.name, [argument]) { [unowned self] _ in
-                isAttached = true
-                onAttach()
-            }
+            guard wasEverAttached, let isWorthRepeating else { return attach(request, argument) }
+            fetchStatus { [unowned self] in if isWorthRepeating($0) { attach(request, argument) } }
         }
         connection.onDisconnect = { fail(NighError(.unavailable, "The connection to the bus was lost.")) }
         // Starts the daemon if need be, but only now: one that the administrator stops later stays stopped.
         connection.call(.call(BusAPI.name, BusAPI.path, Standard.peer, "Ping")) { result in
             if case .failure(let error) = result { fail(NighError(error)) }
+        }
+    }
+
+    func fetchStatus(then done: @escaping (Status) -> Void) {
+        call(Standard.properties, "GetAll", [.string(BusAPI.interface)]) {
+            done(Status(properties: $0.first?.properties ?? [:]))
+        }
+    }
+
+    private func attach(_ request: Member, _ argument: Value) {
+        call(BusAPI.interface, request.name, [argument]) { [unowned self] _ in
+            (isAttached, wasEverAttached) = (true, true)
+            onAttach()
         }
     }
 

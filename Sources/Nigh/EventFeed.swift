@@ -28,9 +28,7 @@ final class EventFeed {
 
     private func takeSnapshot() {
         awaitsSnapshot = true
-        attachment.call(Standard.properties, "GetAll", [.string(BusAPI.interface)]) { [unowned self] reply in
-            publish(splicer.pass(Event(.state(Status(properties: reply.first?.properties ?? [:])))))
-        }
+        attachment.fetchStatus { [unowned self] in publish(splicer.pass(Event(.state($0)))) }
         attachment.call(BusAPI.interface, BusAPI.getPeers.name) { [unowned self] reply in
             awaitsSnapshot = false
             publish(splicer.snapshot([Peer](reply: reply)))

@@ -72,12 +72,14 @@ public final class NighClient: Sendable {
         try await call(BusAPI.setVisibility, .string(visibility.rawValue), duration?.onBus ?? .uint32(0))
     }
 
-    /// Holds a visibility while `body` runs, and no longer, even if this process dies.
+    /// Holds a visibility while `body` runs, and no longer, even if this process dies. After a restart of the
+    /// daemon the hold is taken again only if it hides more, since the user may have ended it meanwhile.
     public func withVisibility<Result>(_ visibility: Visibility, _ body: () async throws -> Result) async throws
         -> Result
     {
         var hold = updates(BusAPI.holdVisibility, .string(visibility.rawValue), latestOnly: true) { attachment, emit in
             attachment.onAttach = { emit(()) }
+            attachment.isWorthRepeating = { visibility < $0.visibility }
         }.makeAsyncIterator()
         _ = try await hold.next()
         defer { withExtendedLifetime(hold) {} }

@@ -7,7 +7,7 @@ public struct NighError: Error, Equatable, CustomStringConvertible {
         case limitExceeded = "LimitExceeded"
         /// The administrator's `MaxVisibility` forbids it.
         case aboveMaxVisibility = "AboveMaxVisibility"
-        /// The change is in force, but will not outlive a restart.
+        /// The change is in force, but is not on the disk yet.
         case notStored = "NotStored"
         /// The daemon is stopped or blind.
         case notListening = "NotListening"

@@ -87,8 +87,8 @@ public struct Engine {
         } else if let record, let claim = record.claim, tag?.showsSameID(as: record.idHash) != false {
             let reading = Reading(advert, powerAtOneMetre: tag?.powerAtOneMetre ?? advert.frame?.powerAtOneMetre)
             range(claim, at: advert.address, habit: record.habit, by: reading, at: time)
-            let isRenamed = tag != nil && tag?.idHash != record.idHash
-            if isRenamed && consider(advert, tag: tag, record: record, at: time) { return true }
+            let hasMoreToTell = tag.map { $0.idHash != record.idHash || record.wasReadPlainly } ?? false
+            if hasMoreToTell && consider(advert, tag: tag, record: record, at: time) { return true }
         } else if let frame = advert.frame {
             let reading = Reading(advert, powerAtOneMetre: frame.powerAtOneMetre)
             range(Claim(id: PeerID(frame.uuid)), at: nil, habit: nil, by: reading, at: time)
@@ -132,9 +132,10 @@ public struct Engine {
         // An iPhone's Apple data changes from one advert to the next, so an earlier match stands.
         guard isDeclared || record.map({ !$0.isWrongGuess }) ?? advert.hasOverflowBit else { return false }
         guard conditions.mayConnect, record?.retryAt ?? 0 <= time else { return false }
-        let candidate = DialQueue.Candidate(
+        var candidate = DialQueue.Candidate(
             address: advert.address, tag: tag, isGuess: !isDeclared,
             reading: Reading(advert, powerAtOneMetre: tag?.powerAtOneMetre), failures: record?.failures ?? 0)
+        candidate.hasMoved = tag.map(cache.isProved) ?? false
         guard dials.offer(candidate, at: time), pace == .fast, candidate.failures == 0 else { return false }
         let isSoonAfterDial = time - dials.lastEnd < 3
         let wasPutOff = isSoonAfterDial && time - (scan.lastBurstEnd ?? time) >= Self.longestDelayOfScan
@@ -164,7 +165,9 @@ public struct Engine {
     private mutating func bind(
         _ address: Address, to claim: Claim, heardAs candidate: DialQueue.Candidate?, at time: Seconds
     ) {
-        cache.bind(address, to: claim, idHash: candidate?.tag?.idHash ?? claim.id.shortHash(name: claim.name), at: time)
+        cache.bind(
+            address, to: claim, idHash: candidate?.tag?.idHash ?? claim.id.shortHash(name: claim.name),
+            wasReadPlainly: candidate?.purpose == .readID, at: time)
         if let candidate { range(claim, at: address, habit: nil, by: candidate.reading, at: time) }
     }
 

@@ -57,7 +57,7 @@ public struct Conditions: Equatable, Sendable {
 
     public init() {}
 
-    var canListen: Bool { isDetecting && hasRadio }
+    public var canListen: Bool { isDetecting && hasRadio }
 }
 
 public struct Settings: Sendable {

@@ -57,7 +57,8 @@ public struct Switches: Equatable, Sendable {
         if end == nil { choices.visibility = visibility }
         guard visibility != .none else { return }
         choices.pauseEnd = nil
-        if end == nil { choices.lastVisible = visibility }
+        // A spell of `everyone` must not become the default.
+        if end == nil || visibility == .friends { choices.lastVisible = visibility }
     }
 
     public mutating func setDetecting(_ isOn: Bool) {

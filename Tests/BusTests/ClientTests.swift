@@ -32,6 +32,18 @@ import Testing
         #expect(try await nextNews() == "arrived \(second.id)")
     }
 
+    @Test(arguments: [Visibility.none, .everyone])
+    func aRestartRevivesAHoldOnlyIfItHides(held: Visibility) async throws {
+        let world = try await World.running()
+        try await world.client.withVisibility(held) {
+            try await world.client.setVisibility(.friends)
+            try await world.stopDaemon()
+            try await world.startDaemon()
+            try await world.scans(2)
+            #expect(try await world.client.status().visibility == min(held, .friends))
+        }
+    }
+
     @Test func withNoDaemonCallsAndLoopsThrow() async throws {
         let world = try await World()
         let errors = [

@@ -44,6 +44,16 @@ import Testing
         try await world.statusReaches("it is back") { $0.isOnAir && $0.state == .running }
     }
 
+    @Test(arguments: [(["--hidden"], Visibility.none), (["--friends", "--for", "1h"], .friends)])
+    func endingAPauseShowsNoMoreThanBefore(options: [String], visibility: Visibility) async throws {
+        let world = try await World()
+        try await world.startDaemon()
+        for words in [["start"] + options, ["pause"], ["start"]] { try await world.spawn(words).finished() }
+        let status = try await world.client.status()
+        #expect(status.visibility == visibility && status.isDetecting)
+        #expect(!world.log.contains("NIGH_VISIBILITY=everyone"))
+    }
+
     @Test func aCalibrationIsStoredAndShowsInARecording() async throws {
         let world = try await World.running()
         let node = try await world.add(.node, metres: 9)
@@ -78,13 +88,16 @@ import Testing
         }
     }
 
-    @Test func doctorChangesMainConfOnlyWithConsentAndReversibly() async throws {
-        let world = try await World.running { $0.quirks.blueZMinorVersion = 66 }
+    @Test(arguments: [66, 82])
+    func doctorChangesMainConfOnlyWithConsentAndReversibly(version: Int) async throws {
+        let world = try await World.running { $0.quirks.blueZMinorVersion = version }
         let (file, stock) = (world.path("main.conf"), "[General]\n#ReverseServiceDiscovery = true")
         try Files.replace(file, with: stock)
         let report = try await world.nighctl("doctor", "--bluez-conf", file)
         #expect(report.status == 1)
-        #expect(["ReverseServiceDiscovery", "1280 ms", "doctor --fix"].allSatisfy(report.output.contains))
+        #expect(
+            ["ReverseServiceDiscovery", version == 66 ? "1280 ms" : "200 ms", "doctor --fix"].allSatisfy(
+                report.output.contains))
         #expect(try await ![StandIn.address.text, world.client.status().id].contains(where: report.output.contains))
         #expect(try Files.read(file) == stock)
 
@@ -96,7 +109,9 @@ import Testing
         try await world.statusReaches("the interval is in force") {
             $0.isOnAir && $0.activity?.advertisingInterval == 200
         }
-        #expect(try await world.nighctl("doctor", "--bluez-conf", file).status == 0)
+        // On the older BlueZ that setting would stop mice, so it is named but never applied.
+        #expect(try Files.read(file).contains("ReverseServiceDiscovery=false") == (version == 82))
+        #expect(try await world.nighctl("doctor", "--bluez-conf", file).status == (version == 82 ? 0 : 1))
         try await world.nighctl("doctor", "--bluez-conf", file, "--undo")
         #expect(try Files.read(file) == stock)
     }

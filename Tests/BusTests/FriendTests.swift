@@ -63,6 +63,34 @@ import Testing
         #expect(try await tokens(in: world, otherThan: seen).count == 5)
     }
 
+    @Test func aRestartNeverRepeatsTheTokensThatWereSentBesideTheID() async throws {
+        let world = try await World.running()
+        try await world.addFriend("Sam", metres: nil)
+        let before = try await tokens(in: world)
+        try await world.client.stopBroadcasting()
+        try await world.stopDaemon(by: .kill)
+        try await world.startDaemon()
+        try await world.client.setVisibility(.friends)
+        try await world.statusReaches("it is on the air", \.isOnAir)
+        #expect(try await tokens(in: world).isDisjoint(with: before))
+    }
+
+    @Test func aRemovalThatCannotBeWrittenIsWrittenLaterAndLeavesNoEvents() async throws {
+        let world = try await World.running()
+        let cursor = try await world.client.snapshot().cursor
+        let friend = try await world.addFriend("Sam")
+        try await world.lists(friend.id)
+        // A folder in the place of the draft makes the write fail, as a full disk would.
+        try Files.makeDirectory(world.path("state/people.new"))
+        #expect(
+            await #expect(throws: NighError.self) { try await world.client.removeFriend(friend.id) }?.kind == .notStored
+        )
+        #expect(try Files.read(world.path("state/history")) == "nigh-history 1\n")
+        #expect(try await world.client.changes(after: cursor, timeout: .zero) == nil)
+        try await Command(["rmdir", world.path("state/people.new")]).finished()
+        try await until("it is written") { try !Files.read(world.path("state/people")).contains("Peer=") }
+    }
+
     @Test(arguments: [true, false])
     func faceToFaceBothSeeOneCodeAndOnlyAYesAdds(agrees: Bool) async throws {
         let world = try await World.running(fast: false)

@@ -16,7 +16,7 @@ import Testing
         #expect(try Files.permissions(of: world.path("state/identity")) == 0o600)
     }
 
-    @Test(arguments: ["identity", "choices", "calibrations", "people", "history"])
+    @Test(arguments: ["identity", "choices", "calibrations", "people", "history", "tokens"])
     func aDamagedFileIsReportedAndKept(name: String) async throws {
         let world = try await World()
         try Files.makeDirectory(world.path("state"))

@@ -112,6 +112,26 @@ import Testing
         #expect(laptop.present.isEmpty)
     }
 
+    @Test(arguments: 1...6 as ClosedRange<UInt64>)
+    func aVerifiedNodeThatChangesAdapterNeverLeaves(seed: UInt64) {
+        let room = Room(seed: seed)
+        let (laptop, other) = (room.addLaptop(), room.addLaptop())
+        room.advance(by: 120)
+        other.gadget.address = Address(number: 1, isRandom: false)
+        room.advance(by: 120)
+        #expect(laptop.departures == 0)
+        #expect(laptop.present.map(\.address) == [other.gadget.address])
+    }
+
+    @Test func aNodeThatWasReadWithNoTagIsAskedForProofOnceItShowsOne() {
+        let (laptop, node) = (room.addLaptop(), room.air.add(.phone))
+        room.advance(by: 30)
+        node.kind = .oldNode
+        room.advance(by: 120)
+        #expect(laptop.present.map(\.claim.isVerified) == [true])
+        #expect(node.linkCount == 2)
+    }
+
     @Test func aHiddenLaptopOpensNoLink() {
         let laptop = room.addLaptop()
         room.change(laptop) { ($0.mayConnect, $0.ownTag) = (false, nil) }

@@ -8,18 +8,20 @@ import Systemd
 /// Looks at the daemon, bluetoothd and the kernel. It asks each itself, so it works when the daemon does not.
 struct Examination {
     private let mainConf: MainConf
+    private let command: BluetoothdCommand?
     private let adapter: Result<Adapter, Unavailability>
     private let daemon: Result<Status, NighError>
 
-    init(mainConfPath: String) async throws {
-        mainConf = MainConf(path: mainConfPath)
+    init(for editor: BlueZEditor) async throws {
+        mainConf = MainConf(path: editor.mainConf)
+        command = editor.isLive ? .running : nil
         adapter = try Self.findAdapter()
         do { daemon = .success(try await NighClient().status()) } catch let error as NighError {
             daemon = .failure(error)
         }
     }
 
-    var findings: [Finding] { [adapterFinding, rfkill] + blueZFindings + [pairing] + daemonFindings }
+    var findings: [Finding] { [adapterFinding, rfkill] + blueZFindings + pairingFindings + daemonFindings }
 
     private static func findAdapter() throws -> Result<Adapter, Unavailability> {
         let loop = try EventLoop()
@@ -84,13 +86,23 @@ struct Examination {
         return [version, Finding("interval", finding + " Others are slow to find you.", offering: .advertiseOftener)]
     }
 
-    private var pairing: Finding {
-        guard mainConf.exploresInboundDevices else {
-            return Finding("pairing", "bluetoothd leaves devices that connect to this machine alone.")
+    private var pairingFindings: [Finding] {
+        guard let adapter = try? adapter.get() else { return [] }
+        guard mainConf.exploresInboundDevices, command?.readsBatteries != false else {
+            return [Finding("pairing", "An iPhone that connects to this machine is not asked to pair.")]
         }
-        return Finding(
-            "pairing", "bluetoothd explores each device that connects to this machine, so iPhones ask to pair.",
-            offering: .stopExploringVisitors)
+        let finding =
+            "bluetoothd reads the battery level of each device that connects to this machine, so iPhones ask to pair."
+        // Older versions also skip a bonded device that the kernel reconnects. This is the oldest known not to.
+        guard adapter.blueZMinorVersion ?? 0 < 82 else {
+            return [Finding("pairing", finding, offering: .stopExploringVisitors)]
+        }
+        let warning =
+            finding + " ReverseServiceDiscovery=false would stop that, but on this BlueZ LE mice and keyboards too."
+        guard let command else {
+            return [Finding("pairing", warning, remedy: "Start bluetoothd with --noplugin=battery,midi.")]
+        }
+        return [Finding("pairing", warning, offering: .stopReadingBatteries(command))]
     }
 
     private var daemonFindings: [Finding] {

@@ -16,20 +16,20 @@ extension Verb {
         guard !(arguments.has("fix") && arguments.has("undo")) else {
             throw UsageError("Choose one of --fix and --undo.")
         }
-        let editor = MainConfEditor(path: arguments["bluez-conf"] ?? MainConf.standardPath)
+        let editor = BlueZEditor(mainConf: arguments["bluez-conf"] ?? MainConf.standardPath)
         // With --json, standard output holds the report alone.
         let remark = (arguments.wantsJSON ? Output.error : .standard).note
         guard !arguments.has("undo") else {
-            return remark(try editor.undo() ? "The changes are undone." : "There is no change to undo.")
+            return remark(try editor.undo().isEmpty ? "There is no change to undo." : "The changes are undone.")
         }
 
-        var findings = try await Examination(mainConfPath: editor.path).findings
+        var findings = try await Examination(for: editor).findings
         if !arguments.wantsJSON { try say(findings.map(\.text).joined(separator: "\n")) }
         if arguments.has("fix") {
             let accepted = try findings.compactMap(\.fix).filter { try arguments.has("yes") || consents(to: $0) }
             if !accepted.isEmpty {
-                try editor.apply(accepted)
-                remark("Changed \(editor.path). To take it back, run: sudo nighctl doctor --undo")
+                let files = try editor.apply(accepted).joined(separator: " and ")
+                remark("Changed \(files). To take it back, run: sudo nighctl doctor --undo")
             }
             findings = findings.map { $0.fix.map(accepted.contains) == true ? Finding($0.check, "Fixed.") : $0 }
         }

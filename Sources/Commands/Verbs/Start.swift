@@ -20,12 +20,17 @@ extension Verb {
         let duration = try arguments.duration("for")
         let visibility = chosen.first?.value ?? duration.map { _ in .everyone }
         let client = try await NighClient()
+        let wasDetecting = try await client.status().isDetecting
         try await despiteFullDisk(
             {
-                try await visibility == nil
-                    ? client.startBroadcasting() : client.setVisibility(visibility ?? .none, for: duration)
+                if let visibility { try await client.setVisibility(visibility, for: duration) }
+            }, client.resume,
+            {
+                // The end of a pause brings back just what there was, even if that was `--hidden`.
+                let hasResumed = try await client.status().isDetecting && !wasDetecting
+                if visibility == nil && !hasResumed { try await client.startBroadcasting() }
             },
-            client.startDetecting, client.resume)
+            client.startDetecting)
 
         let status = try await client.settledStatus()
         guard !arguments.wantsJSON else { return try say(json: status.fields) }

@@ -37,6 +37,12 @@ final class LongPolls {
         for (call, _) in exchange(&waiting, with: [:]).values { call.finish(.success(values)) }
     }
 
+    /// Drops the past events, which may tell of someone who has been erased. Clients then take a new snapshot.
+    func reset() {
+        log = ChangeLog()
+        for (call, _) in exchange(&waiting, with: [:]).values { call.finish(.success(answer(nil))) }
+    }
+
     func forget(_ client: String) { waiting = waiting.filter { $0.value.call.sender != client } }
 
     private func answer(_ events: [Event]?) -> [Value] {

@@ -28,7 +28,8 @@ extension Manager {
             }
         }
         add(BusAPI.getPeople) { call, _ in call.reply(.list(people.contacts.people.map(\.fields))) }
-        add(BusAPI.getInvitation) { call, _ in call.reply(.string(people.contacts.invitation.text)) }
+        add(BusAPI.getInvitation) { [node] call, _ throws(NighError) in call.reply(.string(try node.invitation().text))
+        }
         add(BusAPI.getHistory) { call, arguments in
             call.reply(.list(people.encounters(with: arguments[0].text, since: arguments[1].double ?? 0).map(\.fields)))
         }

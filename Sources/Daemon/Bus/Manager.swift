@@ -30,6 +30,7 @@ final class Manager {
         }
         connection.watchOwners { [unowned self] name, owner in if owner == nil { forget(name) } }
         authority.onRulesChange = { [unowned self] in recheckSubscribers() }
+        node.people.onErase = polls.reset
         subscribers.onChange = { [unowned self] in demandChanged() }
     }
 

@@ -8,6 +8,7 @@ import Systemd
 final class People {
     /// The contacts have changed, and this is how they were.
     var onChange: (_ before: Contacts) -> Void = { _ in }
+    var onErase: () -> Void = {}
     var presentReports: () -> [PeerReport] = { [] }
 
     private(set) var contacts: Contacts
@@ -24,6 +25,8 @@ final class People {
         contacts = Contacts(try storage.load(StoredPeople.self) ?? StoredPeople(), key: key)
         diary = try Diary(storage: storage)
         checkpointTimer = Timer(on: loop)
+        // A crash may have come between a removal and its erasure.
+        try? eraseHistoryOfStrangers()
     }
 
     func peer(_ report: PeerReport, at time: Seconds) -> Peer {
@@ -35,11 +38,9 @@ final class People {
         let before = contacts
         let result = try edit(&contacts)
         onChange(before)
-        try storage.store(contacts.stored)
-        if before.stored.contacts.keys.contains(where: { contacts[$0] == nil }) {
-            let known = Set(contacts.stored.contacts.keys.map(\.text))
-            try eraseHistory { !known.contains($0.id) }
-        }
+        let stored = Swift.Result { () throws(NighError) in try storage.store(contacts.stored) }
+        if before.stored.contacts.keys.contains(where: { contacts[$0] == nil }) { try eraseHistoryOfStrangers() }
+        try stored.get()
         checkpoint()
         return result
     }
@@ -58,7 +59,13 @@ final class People {
     }
 
     func eraseHistory(where isErased: (Encounter) -> Bool) throws(NighError) {
-        do { try diary.erase(where: isErased) } catch { throw NighError(notStored: error) }
+        onErase()
+        try diary.erase(where: isErased)
+    }
+
+    private func eraseHistoryOfStrangers() throws(NighError) {
+        let known = Set(contacts.stored.contacts.keys.map(\.text))
+        try eraseHistory { !known.contains($0.id) }
     }
 
     func checkpoint() { note(presentReports()) }
@@ -75,7 +82,7 @@ final class People {
         let now = Clocks.uptime
         do {
             try diary.note(known.map { peer($0, at: now) })
-            if known.count(where: { contacts.rememberAddress(in: $0) }) > 0 { try storage.save(contacts.stored) }
+            if known.count(where: { contacts.rememberAddress(in: $0) }) > 0 { try storage.store(contacts.stored) }
         } catch {
             Journal.log(.warning, "nighd: \(error)")
         }

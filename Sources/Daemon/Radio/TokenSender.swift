@@ -16,26 +16,40 @@ final class TokenSender {
         didSet { (advert.registration.onChange, connectability.onChange) = (onChange, onChange) }
     }
 
-    /// The adapter would send the tokens from its permanent address.
-    private(set) var isExposed = false
-
     private let radio: Radio
+    private let storage: Storage
     private let advert: Advertisement
     private let connectability: Connectability
     private let timer: Timer
     private var deck: TokenDeck
+    /// That of the last tokens.
     private var visibility = Visibility.none
+    private var isExposed = false
+    private var isOutOfSlots = false
     private var adapter: Adapter?
 
-    init(radio: Radio, key: NodeKey) {
-        self.radio = radio
+    init(radio: Radio, key: NodeKey, storage: Storage) throws {
+        (self.radio, self.storage) = (radio, storage)
         advert = Advertisement(.broadcast, at: "/org/nigh/tokens", of: radio.bluetoothd)
         connectability = Connectability(through: radio.kernel, on: radio.loop)
         timer = Timer(on: radio.loop)
-        deck = TokenDeck(key: key)
+        deck = TokenDeck(key: key, after: try storage.load(StoredSlot.self)?.slot)
     }
 
     var registration: Registration { advert.registration }
+
+    /// Why nothing is sent in `friends`, if the cause lies here.
+    var obstacle: String? {
+        if let failure = connectability.failure {
+            return "Nothing is sent, since Nigh cannot check that the adapter keeps its address private (\(failure))."
+        }
+        guard !isExposed else {
+            return
+                "Nothing is sent while the adapter is discoverable or connectable, since that would show its permanent"
+                + " address. Close the Bluetooth settings; if this stays, switch `bluetoothctl discoverable` on and off."
+        }
+        return isOutOfSlots ? "The tokens have changed too often just now. Fresh ones go out within a minute." : nil
+    }
 
     func update(visibility new: Visibility) {
         let isPrivate = new == .friends
@@ -43,8 +57,8 @@ final class TokenSender {
         isExposed = isPrivate && isConnectable == true
         let isWanted = isPrivate ? isConnectable == false : new == .everyone && !friendships.isEmpty
         adapter = isWanted ? radio.adapter : nil
-        // Tokens sent beside the ID, from the permanent address or before a sleep must not go on afterwards.
-        if exchange(&visibility, with: new) != new || adapter == nil { deck.retire() }
+        // No token may be seen both in private and beside the ID or the permanent address.
+        if isExposed || adapter != nil && exchange(&visibility, with: new) != new { deck.retire() }
         proceed()
     }
 
@@ -57,7 +71,11 @@ final class TokenSender {
         }
         guard !isCurrent || !timer.isPending && registration.isSettled else { return registration.keep(on: adapter) }
         var random = SystemRandomNumberGenerator()
+        let lastSlot = deck.slot
         let (page, duration) = deck.nextPage(at: now, isPresent: isPresent, using: &random)
+        if let slot = deck.slot, slot != lastSlot { try? storage.store(StoredSlot(slot)) }
+        let wasOutOfSlots = exchange(&isOutOfSlots, with: page == nil)
+        defer { if wasOutOfSlots != isOutOfSlots { onChange() } }
         if let page { advert.show(page.payload, inPlace: isCurrent) }
         registration.keep(on: page == nil ? nil : adapter)
         // A legacy controller sends a changed advert only after a whole interval.

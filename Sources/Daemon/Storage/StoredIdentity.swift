@@ -1,5 +1,6 @@
 import INI
 import Identity
+import Linux
 
 package struct StoredIdentity: StoredFormat {
     package static let fileName = "identity"
@@ -23,7 +24,7 @@ extension Storage {
     func loadOrMakeKey() throws -> NodeKey {
         if let stored = try load(StoredIdentity.self) { return stored.key }
         let made = StoredIdentity()
-        try save(made)
+        try Files.replace(path(of: StoredIdentity.fileName), with: made.text)
         return made.key
     }
 }

@@ -35,9 +35,9 @@ public struct Slot: Equatable, Sendable {
     /// How many minutes apart two friends' clocks may be.
     static let skew: Int64 = 5
 
-    let number: Int64
+    public let number: Int64
 
-    init(number: Int64) { self.number = number }
+    public init(number: Int64) { self.number = number }
 
     public init(at wallTime: Seconds) { number = Int64(exactly: (wallTime / Self.length).rounded(.down)) ?? 0 }
 

@@ -4,12 +4,14 @@ import Presence
 public struct TokenDeck {
     public var friendships: [Friendship] = [] { didSet { pages = nil } }
 
+    /// That of the latest tokens.
+    public private(set) var slot: Slot?
+
     private let key: NodeKey
-    private var slot: Slot?
     private var validity: Range<Seconds>?
     private var pages: PageTurner?
 
-    public init(key: NodeKey) { self.key = key }
+    public init(key: NodeKey, after slot: Slot? = nil) { (self.key, self.slot) = (key, slot) }
 
     /// Whether the last page may stay on the air.
     public func isCurrent(at time: Seconds) -> Bool { pages != nil && validity?.contains(time) == true }

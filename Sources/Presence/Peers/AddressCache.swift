@@ -4,6 +4,8 @@ struct AddressCache {
         fileprivate(set) var claim: Claim?
         /// The hash that its tag should show while the claim holds.
         fileprivate(set) var idHash: UInt32?
+        /// It showed no tag when it was read, so it was not asked to prove its ID.
+        var wasReadPlainly = false
         var lastHeard: Seconds = 0
         var failures = 0
         var retryAt: Seconds = 0
@@ -18,11 +20,15 @@ struct AddressCache {
     private var nextSweep: Seconds = 0
     private var records: [Address: Record] = [:]
     private var proofCounts: [PeerID: Int] = [:]
+    /// By the hash that the proved node's tag shows.
+    private var provedTags: [UInt32: Int] = [:]
 
     var count: Int { records.count }
 
     /// Whether some address has proved this ID.
     func isProved(_ id: PeerID) -> Bool { proofCounts[id] != nil }
+
+    func isProved(_ tag: Tag) -> Bool { provedTags[tag.idHash] != nil }
 
     subscript(address: Address) -> Record? { records[address] }
 
@@ -38,11 +44,12 @@ struct AddressCache {
         change(&records[address, default: Record(lastHeard: time)])
     }
 
-    mutating func bind(_ address: Address, to claim: Claim, idHash: UInt32, at time: Seconds) {
+    mutating func bind(_ address: Address, to claim: Claim, idHash: UInt32, wasReadPlainly: Bool, at time: Seconds) {
         count(records[address]?.claim, by: -1)
         update(address, at: time) {
             $0.claim = claim
             $0.idHash = idHash
+            $0.wasReadPlainly = wasReadPlainly
             $0.isWrongGuess = false
         }
         count(claim, by: 1)
@@ -69,7 +76,14 @@ struct AddressCache {
 
     private mutating func count(_ claim: Claim?, by change: Int) {
         guard let claim, claim.isVerified else { return }
-        let total = proofCounts[claim.id, default: 0] + change
-        proofCounts[claim.id] = total > 0 ? total : nil
+        proofCounts.add(change, to: claim.id)
+        provedTags.add(change, to: claim.id.shortHash(name: claim.name))
+    }
+}
+
+extension Dictionary where Value == Int {
+    fileprivate mutating func add(_ change: Int, to key: Key) {
+        let total = self[key, default: 0] + change
+        self[key] = total > 0 ? total : nil
     }
 }

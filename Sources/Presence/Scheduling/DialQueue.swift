@@ -8,6 +8,8 @@ struct DialQueue {
         var reading: Reading
         var failures: Int
         var isMeeting = false
+        /// Its ID was proved at another address, so its frame does not list it; and it knows us, so it will not dial.
+        var hasMoved = false
         fileprivate var firstHeard: Seconds = 0
         fileprivate var lastHeard: Seconds = 0
         fileprivate var timesHeard = 0
@@ -21,7 +23,7 @@ struct DialQueue {
         }
 
         /// Its frame already lists it, so the link only confirms that.
-        var isConfirmation: Bool { !isMeeting && tag?.flags.contains(.sendsFrame) == true }
+        var isConfirmation: Bool { !isMeeting && !hasMoved && tag?.flags.contains(.sendsFrame) == true }
         var purpose: DialPurpose { isMeeting ? .meet : tag == nil ? .readID : .tradeProofs }
     }
 
@@ -127,7 +129,7 @@ struct DialQueue {
     private func turn(of candidate: Candidate, amongPeers crowd: Int) -> Seconds {
         guard !candidate.isMeeting else { return 0 }
         let earliest = max(budget.time(for: 0), candidate.isConfirmation ? nextConfirmation : 0)
-        guard let ownTag, let tag = candidate.tag, !ownTag.dialsFirst(tag) else { return earliest }
+        guard let ownTag, let tag = candidate.tag, !candidate.hasMoved, !ownTag.dialsFirst(tag) else { return earliest }
         // The other side should dial, and its link serves us too. We dial only once it has had time enough.
         let idleWait = Pace.idle.period.upperBound + 5
         let wait =

@@ -44,17 +44,16 @@ final class FakeKernel {
     private func accept() throws(SystemError) {
         let socket = try listener.accept()
         let descriptor = socket.descriptor
-        sockets = sockets.filter { !$0.value.socket.hasHungUp }
         let watch = try Watch(descriptor, for: .reading, on: loop) { [unowned self] in
             do { try serve(descriptor) } catch { sockets[descriptor] = nil }
         }
         sockets[descriptor] = Link(watch: watch, socket: socket)
-        mostLinksAtOnce = max(mostLinksAtOnce, sockets.count)
     }
 
     private func serve(_ descriptor: Int32) throws {
         guard let link = sockets[descriptor], let packet = try link.socket.receive() else { return }
         guard !link.isDialled else {
+            mostLinksAtOnce = max(mostLinksAtOnce, sockets.values.count { !$0.socket.hasHungUp })
             if let answer = sockets[descriptor]?.server?.answer(packet) { try link.socket.send(answer) }
             return
         }

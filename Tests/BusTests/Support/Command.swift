@@ -54,7 +54,7 @@ extension World {
         return try await Command(call + [member] + arguments).finished()
     }
 
-    private func spawn(_ words: [String]) throws -> Command {
+    func spawn(_ words: [String]) throws -> Command {
         try Command([program("nighctl")] + words, environment: ["NIGH_BUS": bus.address])
     }
 }

@@ -26,7 +26,8 @@ enum StateFuzzing {
         (people.name, people.contacts) = ("d", [invitation.id: contact])
         let history = "nigh-history 1\nYg== 100 0 far 20.0\nYg== 100 60 near 7.5\n"
         return [
-            people.text, history, StoredIdentity().text, StoredChoices(choices).text, calibrations.text, configuration,
+            people.text, history, StoredSlot(Slot(number: 7)).text, StoredIdentity().text, StoredChoices(choices).text,
+            calibrations.text, configuration,
         ].map {
             Array($0.utf8)
         }
@@ -42,7 +43,8 @@ enum StateFuzzing {
         let history = try? History(text: text, file: "")
         precondition(history.map { (try? History(text: $0.text, file: "")) != nil } ?? true)
         return [
-            history != nil, accepts(StoredPeople.self), accepts(StoredIdentity.self), accepts(StoredChoices.self),
+            history != nil, accepts(StoredPeople.self), accepts(StoredSlot.self), accepts(StoredIdentity.self),
+            accepts(StoredChoices.self),
             accepts(StoredCalibrations.self),
             (try? Configuration(files: [INIFile(text: text, name: "")])) != nil,
         ].contains(true)

@@ -12,6 +12,10 @@ rfkill unblock bluetooth
 if [ -L /run/systemd/system/bluetooth.service ]; then
     systemctl unmask --runtime bluetooth
 fi
+if [ -e /etc/systemd/system/bluetooth.service.d/nigh.conf ]; then
+    rm /etc/systemd/system/bluetooth.service.d/nigh.conf
+    systemctl daemon-reload
+fi
 rm -rf /var/lib/nigh /var/lib/bluetooth/* /etc/nigh/nighd.conf.d/* /etc/bluetooth /var/tmp/filler
 cp -a /run/stock-bluetooth /etc/bluetooth
 journalctl --quiet --lines=1 --output=cat --show-cursor

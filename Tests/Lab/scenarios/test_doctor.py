@@ -12,7 +12,7 @@ from rig.input_devices import Mouse
 from rig.visitor import Visitor, read_id, survey
 from rig.waiting import now, until
 
-MAIN_CONF = "cat /etc/bluetooth/main.conf"
+SETTINGS = "cat /etc/bluetooth/main.conf; systemctl cat bluetooth"
 GAP, GATT, DEVICE_INFORMATION = "1800", "1801", "180a"
 
 
@@ -40,13 +40,13 @@ async def test_it_names_what_keeps_the_radio_off(laptop):
 
 
 async def test_its_fix_needs_consent_works_and_can_be_undone(laptop, note):
-    stock = await laptop.run(MAIN_CONF)
+    stock = await laptop.run(SETTINGS)
     await laptop.start_nigh(fast=False)
     interval = await advertising_interval_ms(laptop)
     assert abs((await laptop.status())["advertising_interval_ms"] / interval - 1) < 0.2
     assert "ReverseServiceDiscovery" in await complaints(laptop)
     report = (await laptop.attempt("nighctl doctor --fix")).output
-    assert await laptop.run(MAIN_CONF) == stock
+    assert await laptop.run(SETTINGS) == stock
     assert not re.search(r"(\w\w:){5}\w\w", report)
     assert await laptop.nigh.identifier() not in report
 
@@ -58,7 +58,7 @@ async def test_its_fix_needs_consent_works_and_can_be_undone(laptop, note):
     assert await complaints(laptop) == ""
 
     await laptop.run("nighctl doctor --undo")
-    assert await laptop.run(MAIN_CONF) == stock
+    assert await laptop.run(SETTINGS) == stock
 
 
 async def test_after_the_fix_a_phone_that_connects_is_not_asked_to_pair(laptop, air, note):
