@@ -46,7 +46,7 @@ struct Hooks {
             }
             if status != 0 { Output.error.note("\(hook) ended with status \(status).") }
         } catch {
-            Output.error.note("\(error)")
+            Output.error.note("\(error). A script needs a #! line, and Unix line ends.")
         }
     }
 }

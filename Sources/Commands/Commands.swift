@@ -21,8 +21,13 @@ public enum Commands {
     }
 
     private static func run(_ words: [String]) async throws {
-        guard !["help", "--help", "-h"].contains(words.first) else { return try say(help) }
-        let words = words.first?.hasPrefix("-") ?? true ? ["peers"] + words : words
+        let isHelp = ["help", "--help", "-h"].contains(words.first)
+        guard !isHelp || words.count > 1 else { return try say(help) }
+        // These two may come before the command.
+        let moved =
+            isHelp
+            ? words.dropFirst() + ["--help"] : words.first == "--json" ? words.dropFirst() + ["--json"] : words[...]
+        let words = (moved.first?.hasPrefix("-") ?? true ? ["peers"] : []) + Array(moved)
         guard let verb = verbs.first(where: { words.starts(with: $0.words) }) else {
             let next = verbs.filter { $0.words[0] == words[0] }.map { $0.words[1] }
             guard next.isEmpty else {

@@ -19,7 +19,8 @@ struct Failure: Error {
         case let error as UsageError: self.init(.misused, error.description)
         case let error as NighError:
             let statuses: [NighError.Kind: Status] = [
-                .notAuthorized: .notAllowed, .timedOut: .timedOut, .notListening: .notListening,
+                .notAuthorized: .notAllowed, .aboveMaxVisibility: .notAllowed, .timedOut: .timedOut,
+                .notListening: .notListening,
             ]
             self.init(statuses[error.kind] ?? .failed, error.description)
         default: self.init(.failed, "\(error)")

@@ -52,5 +52,9 @@ struct PeerReference {
         return peer
     }
 
-    private var absence: Failure { Failure(.failed, "No peer \"\(text)\" is near. To see who is, run: nighctl peers") }
+    private var absence: Failure {
+        let hint =
+            text.count < Self.shortestPrefix ? " The start of an ID needs \(Self.shortestPrefix) characters." : ""
+        return Failure(.failed, "No peer \"\(text)\" is near.\(hint) To see who is, run: nighctl peers")
+    }
 }

@@ -42,6 +42,8 @@ public struct Interface {
     public typealias Handler = (Call, [Value]) throws(BusError) -> Void
 
     public let name: String
+    /// The properties whose changes no signal announces.
+    public var unannounced: Set<String> = []
     let properties: () -> Properties
     let signals: [Member]
     private(set) var methods: [(member: Member, handler: Handler)] = []
@@ -67,7 +69,11 @@ public struct Interface {
             xml += "    <signal name=\"\(signal.name)\">\n" + arguments(signal.outputs, "") + "    </signal>\n"
         }
         for (name, value) in properties().sorted(by: { $0.key < $1.key }) {
-            xml += "    <property name=\"\(name)\" type=\"\(value.signature)\" access=\"read\"/>\n"
+            xml += "    <property name=\"\(name)\" type=\"\(value.signature)\" access=\"read\">"
+            if unannounced.contains(name) {
+                xml += "<annotation name=\"org.freedesktop.DBus.Property.EmitsChangedSignal\" value=\"false\"/>"
+            }
+            xml += "</property>\n"
         }
         return xml + "  </interface>\n"
     }

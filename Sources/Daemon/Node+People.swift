@@ -40,7 +40,8 @@ extension Node {
         }
         guard status.state == .running else { throw NighError(.notListening, status.reason) }
         guard timeout > 0, timeout <= Self.longestMeeting else {
-            throw NighError(.invalidArgument, "A meeting lasts at most \(String(duration: Self.longestMeeting)).")
+            throw NighError(
+                .invalidArgument, "The timeout must be from 1 ms to \(String(duration: Self.longestMeeting)).")
         }
         try introducer.begin(showing: invitation(), for: client, timeout: timeout) { [people] result in
             done(

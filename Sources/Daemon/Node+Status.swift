@@ -12,7 +12,7 @@ extension Node {
         status.isBluetoothAvailable = radio.adapter != nil
         status.isOnAir = isOnAir
         (status.state, status.reason) = listeningState
-        status.onAirReason = onAirReason
+        status.onAirReason = onAirReason + (fallbackNotice ?? "")
         return status
     }
 
@@ -64,11 +64,19 @@ extension Node {
         return isOnAir ? isPrivate ? "Visible to friends only." : "Visible to everyone." : "Going on the air."
     }
 
+    private var fallbackNotice: String? {
+        guard let end = switches.choices.temporary?.end, !switches.isPaused else { return nil }
+        var later = switches
+        later.expire(at: end)
+        return " At \(clockTime(at: end)) the visibility goes back to \(later.visibility)."
+    }
+
     private var pauseNotice: String? {
-        switches.choices.pauseEnd.map { end in
-            let pattern = end - Clocks.uptime < 12 * 3600 ? "%H:%M" : "%F %H:%M"
-            return
-                "Paused until \(Clocks.format(Clocks.wall + end - Clocks.uptime, as: pattern)). To end it, run: nighctl start"
-        }
+        switches.choices.pauseEnd.map { "Paused until \(clockTime(at: $0)). To end it, run: nighctl start" }
+    }
+
+    private func clockTime(at uptime: Seconds) -> String {
+        let delay = uptime - Clocks.uptime
+        return Clocks.format(Clocks.wall + delay, as: delay < 12 * 3600 ? "%H:%M" : "%F %H:%M")
     }
 }

@@ -29,7 +29,8 @@ public struct INIFile {
     public init(text: String, name: String) throws(INIError) {
         let parser = Parser(text: text, name: name)
         if let long = parser.lines.firstIndex(where: { $0.count > Self.lineLimit || $0.contains(0) }) {
-            throw INIError(file: name, line: long + 1, "expected a line of text, of at most \(Self.lineLimit) bytes")
+            throw INIError(
+                file: name, line: long + 1, "expected a line of UTF-8 text, of at most \(Self.lineLimit) bytes")
         }
         let failedLine = parser.parse()
         guard failedLine == 0 else {

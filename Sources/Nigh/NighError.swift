@@ -1,4 +1,5 @@
 import DBus
+import Linux
 
 public struct NighError: Error, Equatable, CustomStringConvertible {
     public enum Kind: String, Sendable {
@@ -37,7 +38,10 @@ public struct NighError: Error, Equatable, CustomStringConvertible {
                 .unavailable,
                 "nighd is not installed, or not running. To try Nigh from its source folder, run: make run")
         } else {
-            self.init(.unavailable, "Cannot reach nighd (\(error)). See: systemctl status nighd")
+            let step =
+                ThisProcess.environment("NIGH_BUS") == nil
+                ? "See: systemctl status nighd" : "Check NIGH_BUS, or unset it."
+            self.init(.unavailable, "Cannot reach nighd (\(error)). \(step)")
         }
     }
 

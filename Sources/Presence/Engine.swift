@@ -225,7 +225,7 @@ public struct Engine {
             cache.update(address, at: time) { $0.habit = habit }
         }
         nextClear = nil
-        if all { scan.wantsConfirmation = false }
+        if all { scan.forgetBursts() }
     }
 
     /// Scanning and dialling take turns: a running scan would hold a connection up for seconds.

@@ -5,7 +5,9 @@ Run it with the lab's Python environment, which has bleak: ~/.cache/nigh-lab/ven
 
 import argparse
 import asyncio
+import base64
 import contextlib
+import hashlib
 import json
 import os
 import re
@@ -13,12 +15,13 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
+import timeit
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from dbus_fast import Message, MessageType, Variant
 from dbus_fast.aio import MessageBus
 
@@ -149,20 +152,19 @@ async def baseline(crowd: Crowd) -> AsyncIterator[int]:
         await asyncio.wait([reader])
 
 
-def peers_command_ms(crowd: Crowd) -> float:
-    def once() -> float:
-        began = time.perf_counter()
-        command = [str(crowd.programs / "nighctl"), "peers"]
-        subprocess.run(command, env={**os.environ, "NIGH_BUS": crowd.bus}, stdout=subprocess.DEVNULL, check=True)
-        return time.perf_counter() - began
+def nighctl(crowd: Crowd, *words: str) -> bytes:
+    return subprocess.check_output([crowd.programs / "nighctl", *words], env={**os.environ, "NIGH_BUS": crowd.bus})
 
-    return 1000 * statistics.median(once() for _ in range(31))
+
+def command_ms(crowd: Crowd, *words: str, runs: int = 31) -> float:
+    """The median for the whole process."""
+    return 1000 * statistics.median(timeit.repeat(lambda: nighctl(crowd, *words), number=1, repeat=runs))
 
 
 async def memory_rows(programs: Path) -> list[list[str]]:
     async with crowd(programs, 200) as room, nighd(room) as pid, subscriber(room, "fast"):
         ours = (await usage(pid, 5)).resident_mb
-        milliseconds = peers_command_ms(room)
+        milliseconds = command_ms(room, "peers")
     async with crowd(programs, 200) as room, baseline(room) as pid:
         theirs = (await usage(pid, 5)).resident_mb
     return [
@@ -214,6 +216,40 @@ async def scaling_row(programs: Path, peers: int, seconds: float) -> list[str]:
     ]
 
 
+def invitation() -> str:
+    key = Ed25519PrivateKey.generate().public_key().public_bytes_raw()
+    check = hashlib.blake2b(b"nigh invitation v1\0" + key, digest_size=16).digest()[:4]
+    return "nigh1-" + base64.urlsafe_b64encode(key + check).decode()
+
+
+async def command_column(programs: Path, peers: int, friends: int, encounters: int) -> dict[str, float]:
+    async with crowd(programs, peers, nodes=True) as room:
+        export = room.folder / "friends.json"
+        entries = [{"invitation": invitation(), "label": f"friend {number}"} for number in range(friends)]
+        export.write_text(json.dumps({"version": 1, "friends": entries}))
+        async with nighd(room):
+            times = {"friend import": command_ms(room, "friend", "import", str(export), runs=1)}
+            people = json.loads(nighctl(room, "friend", "list", "--json"))
+        ids = [base64.b64encode(person["id"].encode()).decode() for person in people]
+        lines = (
+            f"{ids[number % friends]} {1_700_000_000 + 1500 * number} 600 near 7.5\n" for number in range(encounters)
+        )
+        (room.folder / "state/history").write_text("nigh-history 1\n" + "".join(lines))
+        async with nighd(room):
+            commands = [
+                "status",
+                "peers",
+                "peers --json",
+                "friend list",
+                "history",
+                "history --json",
+                "history --since 1d",
+            ]
+            times |= {command: command_ms(room, *command.split(), runs=7) for command in commands}
+            times["label"] = command_ms(room, "label", "friend 0", "friend 0", runs=7)
+    return times
+
+
 async def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("programs", type=Path, metavar="BIN_DIR", help="holds nighd, nighctl and nigh-sim")
@@ -224,7 +260,10 @@ async def main() -> None:
     rows = await memory_rows(programs) + await cpu_rows(programs, seconds) + await wakeup_rows(programs, seconds)
     print(markdown(["Measure", "Nigh", "Baseline", "Advantage"], rows), end="\n\n", flush=True)
     header = ["Nodes, `fast`", "Memory", "CPU", "A second, per peer", "Per `found_devices` subscriber", "And per peer"]
-    print(markdown(header, [await scaling_row(programs, peers, seconds) for peers in (10, 200, 2000)]))
+    print(markdown(header, [await scaling_row(programs, peers, seconds) for peers in (10, 200, 2000)]), end="\n\n")
+    small, large = await command_column(programs, 10, 5, 50), await command_column(programs, 2000, 500, 20_000)
+    header = ["`nighctl`", "10 peers, 5 friends, 50 encounters", "2,000, 500 and 20,000"]
+    print(markdown(header, [[f"`{name}`", f"{small[name]:.0f} ms", f"{large[name]:.0f} ms"] for name in small]))
 
 
 if __name__ == "__main__":

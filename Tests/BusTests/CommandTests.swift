@@ -44,6 +44,16 @@ import Testing
         try await world.statusReaches("it is back") { $0.isOnAir && $0.state == .running }
     }
 
+    @Test func justAfterAPauseNobodyIsKnownToBeGone() async throws {
+        let world = try await World.running()
+        let phone = try await world.add(.phone)
+        try await world.statusReaches("it has listened for a while") { $0.activity?.scanDuty ?? 0 > 0.12 }
+        try await world.nighctl("pause")
+        try await world.move(phone, to: nil)
+        try await world.nighctl("start")
+        #expect(try await world.nighctl("wait", phone.id, "--gone", "--timeout", "1").status == 3)
+    }
+
     @Test(arguments: [(["--hidden"], Visibility.none), (["--friends", "--for", "1h"], .friends)])
     func endingAPauseShowsNoMoreThanBefore(options: [String], visibility: Visibility) async throws {
         let world = try await World()

@@ -86,12 +86,12 @@ import Testing
     @Test mutating func retiredTokensNeverReturnEvenIfThatMeansWaiting() {
         var deck = deck(friends: 1)
         var sent: [Token] = []
-        for second in [0.0, 1, 2, 3, 4, 60, 61, 120] {
+        for second in [0.0, 1, 2, 3, 4, 5, 6, 60, 61, 120] {
             sent += pages(1, of: &deck, at: noon + second).joined()
             deck.retire()
         }
-        #expect(sent.count == 25)
-        #expect(Set(sent).count == 25)
+        #expect(sent.count == 35)
+        #expect(Set(sent).count == 35)
     }
 
     @Test mutating func aRemovedFriendsTokenIsNoLongerSent() {

@@ -12,7 +12,8 @@ struct LiveArea {
         let shown = lines.prefix(max(output.size.rows - 1, 1))
         let (up, wrapOff, wrapOn) = (height > 0 ? "\u{1B}[\(height)A" : "", "\u{1B}[?7l", "\u{1B}[?7h")
         let (eraseLine, eraseBelow) = ("\u{1B}[2K", "\u{1B}[J")
-        try output.write("\r" + up + wrapOff + shown.map { eraseLine + $0 + "\n" }.joined() + wrapOn + eraseBelow)
+        // What does not fit piles up in the last column, where the closing space then hides it.
+        try output.write("\r" + up + wrapOff + shown.map { eraseLine + $0 + " \n" }.joined() + wrapOn + eraseBelow)
         height = shown.count
     }
 }

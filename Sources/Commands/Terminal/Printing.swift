@@ -18,6 +18,14 @@ func say(json fields: Properties) throws { try say(json: .properties(fields)) }
 func say(json list: [Properties]) throws { try say(json: .list(list)) }
 
 private struct JSON: Encodable {
+    private struct Key: CodingKey {
+        let stringValue: String
+        let intValue: Int? = nil
+
+        init(stringValue: String) { self.stringValue = stringValue }
+        init?(intValue: Int) { nil }
+    }
+
     /// The bus has no null, and gives these as "" when there is none.
     private static let optionalKeys = ["label", "claimed_name", "name", "invitation"]
 
@@ -25,16 +33,20 @@ private struct JSON: Encodable {
 
     init(_ value: Value) { self.value = value }
 
+    /// By each field's own type, since the encoder's generic path is several times slower.
     func encode(to encoder: any Encoder) throws {
-        var container = encoder.singleValueContainer()
-        if let fields = value.properties {
-            var encodable: [String: JSON?] = fields.mapValues(JSON.init)
-            for key in Self.optionalKeys where fields[key] == .string("") { encodable[key] = .some(nil) }
-            try container.encode(encodable)
-        } else if let scalar: any Encodable = value.string ?? value.bool ?? value.integer ?? value.double {
-            try container.encode(scalar)
-        } else {
-            try container.encode(value.items.map(JSON.init))
+        guard let fields = value.properties else { return try value.items.map(JSON.init).encode(to: encoder) }
+        var object = encoder.container(keyedBy: Key.self)
+        for (name, field) in fields {
+            let key = Key(stringValue: name)
+            switch field {
+            case .string("") where Self.optionalKeys.contains(name): try object.encodeNil(forKey: key)
+            case .string(let text): try object.encode(text, forKey: key)
+            case .bool(let flag): try object.encode(flag, forKey: key)
+            case .double(let number): try object.encode(number, forKey: key)
+            case .array(_, let numbers): try object.encode(numbers.compactMap(\.integer), forKey: key)
+            default: try object.encode(field.integer ?? 0, forKey: key)
+            }
         }
     }
 }

@@ -29,7 +29,9 @@ extension Verb {
             let accepted = try findings.compactMap(\.fix).filter { try arguments.has("yes") || consents(to: $0) }
             if !accepted.isEmpty {
                 let files = try editor.apply(accepted).joined(separator: " and ")
-                remark("Changed \(files). To take it back, run: sudo nighctl doctor --undo")
+                remark(
+                    "Changed \(files). To take it back, run: sudo nighctl doctor --undo"
+                        + (editor.isLive ? "" : " --bluez-conf " + editor.mainConf))
             }
             findings = findings.map { $0.fix.map(accepted.contains) == true ? Finding($0.check, "Fixed.") : $0 }
         }

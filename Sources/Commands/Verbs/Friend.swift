@@ -69,7 +69,7 @@ extension Verb {
 private func meet(through client: NighClient, as label: String?) async throws -> NewFriend {
     try await client.requireListening()
     Output.error.note(
-        "Waiting for your friend to run `nighctl friend add` too. Until then you are visible to everyone.")
+        "Your friend must run `nighctl friend add` too. Waiting for them makes you visible to everyone.")
     let (code, person) = try await client.meet()
     Output.error.note("\nFound \(person.title)\n\n    \(code.prefix(3)) \(code.suffix(3))\n")
     guard try confirms("Does your friend's screen show the same code?") == true else {

@@ -22,7 +22,7 @@ extension Verb {
         let added = try await client.addFriends(
             file.friends.map { NewFriend(invitation: $0.invitation, label: $0.label, isMuted: $0.muted) })
         try say(added, asJSON: arguments.wantsJSON, ifNone: "The file has no friends in it.")
-        guard !added.isEmpty, try await client.status().id != file.owner else { return }
+        guard !added.isEmpty, let owner = file.owner, try await client.status().id != owner else { return }
         Output.error.note(
             "They know you by another machine's ID. Send them this one's invitation: nighctl friend invite")
     }
@@ -69,7 +69,7 @@ extension DecodingError {
         case .keyNotFound(let key, let context):
             "\"\(key.stringValue)\" is missing" + (context.codingPath.isEmpty ? "" : " in " + place(context))
         case .typeMismatch(_, let context), .valueNotFound(_, let context):
-            "\(context.codingPath.isEmpty ? "the whole" : place(context)) has the wrong kind of value"
+            "\(context.codingPath.isEmpty ? "its top level" : place(context)) has the wrong kind of value"
         default: "it is not JSON"
         }
     }

@@ -29,7 +29,9 @@ extension Verb {
         }
         guard !arguments.has("clear") else {
             try await client.clearHistory(of: id)
-            return try arguments.wantsJSON ? say(json: [Properties]()) : say("Erased.")
+            return try arguments.wantsJSON
+                ? say(json: [Properties]())
+                : say(id == nil ? "Erased every encounter." : "Erased the encounters with that peer.")
         }
         let encounters = try await client.history(of: id, since: since ?? 0)
         guard !arguments.wantsJSON else { return try say(json: encounters.map(\.fields)) }

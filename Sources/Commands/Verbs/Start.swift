@@ -6,7 +6,7 @@ extension Verb {
     static let start = Verb(
         "start", "Look for peers, and let them see this machine",
         options: [
-            Option("everyone", "Be visible to everyone; at first this is the default, later the last choice is"),
+            Option("everyone", "Be visible to everyone; the default, unless you last chose --friends"),
             Option("friends", "Be visible to friends only"),
             Option("hidden", "Look for peers, but send nothing"),
             Option("for", value: "TIME", "Go back to the earlier visibility after this long"),
@@ -27,8 +27,9 @@ extension Verb {
             }, client.resume,
             {
                 // The end of a pause brings back just what there was, even if that was `--hidden`.
-                let hasResumed = try await client.status().isDetecting && !wasDetecting
-                if visibility == nil && !hasResumed { try await client.startBroadcasting() }
+                let now = try await client.status()
+                let hasResumed = now.isDetecting && !wasDetecting
+                if visibility == nil && now.visibility == .none && !hasResumed { try await client.startBroadcasting() }
             },
             client.startDetecting)
 

@@ -15,6 +15,7 @@ extension Verb {
         let range = try arguments.value("range", "immediate, near or far") { text in
             Proximity(rawValue: text.lowercased()).flatMap { $0 == .unknown ? nil : $0 }
         }
+        guard !arguments.operands[0].isEmpty else { throw UsageError("PEER is empty.") }
         let goal = Goal(peer: PeerReference(arguments.operands[0]), range: range ?? .far, isGone: arguments.has("gone"))
         let timeout = try arguments.duration("timeout")
         let client = try await NighClient()
@@ -28,7 +29,8 @@ extension Verb {
         case .absent:
             let fields = ["event": "absent", "id": goal.peer.text]
             try arguments.wantsJSON
-                ? say(json: fields.mapValues { .string($0) }) : say("\(goal.peer.text.quoted) is not near.")
+                ? say(json: fields.mapValues { .string($0) })
+                : say("No peer with the ID or name \(goal.peer.text.quoted) is near.")
         }
     }
 }

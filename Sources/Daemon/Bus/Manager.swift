@@ -21,6 +21,7 @@ final class Manager {
         foundDevicesTimer = Timer(on: connection.loop)
 
         interface = Interface(BusAPI.interface, signals: BusAPI.signals) { [unowned self] in properties }
+        interface.unannounced = Set(properties.keys).subtracting(node.status.properties.keys)
         addControls()
         addQueries()
         addPeopleMethods()

@@ -23,11 +23,11 @@ struct Contacts {
         }
     }
 
-    mutating func setName(_ name: String) throws(NighError) { stored.name = try Self.tidy(name) }
+    mutating func setName(_ name: String) throws(NighError) { stored.name = try Self.tidy(name, as: "A name") }
 
     mutating func setLabel(_ text: String, for id: PeerID) throws(NighError) {
         var contact = self[id] ?? Contact()
-        contact.label = try Self.tidy(text)
+        contact.label = try Self.tidy(text, as: "A label")
         try replace([id: contact])
     }
 
@@ -49,7 +49,10 @@ struct Contacts {
             }
             var contact = changed[friendship.id] ?? self[friendship.id] ?? Contact()
             (contact.invitation, contact.isMuted) = (invitation, friend.isMuted ?? contact.isMuted)
-            contact.label = try Self.tidy(friend.label ?? "") ?? contact.label
+            contact.label =
+                try Self.tidy(
+                    friend.label ?? "", as: friends.count == 1 ? "A label" : "The label of number \(number + 1)")
+                ?? contact.label
             (changed[friendship.id], allFriendships[friendship.id]) = (contact, friendship)
             ids.append(friendship.id)
         }
@@ -97,11 +100,11 @@ struct Contacts {
     }
 
     /// Nil for no name at all.
-    private static func tidy(_ text: String) throws(NighError) -> String? {
+    private static func tidy(_ text: String, as subject: String) throws(NighError) -> String? {
         let name = text.split(whereSeparator: \.isWhitespace).joined(separator: " ")
         guard name.utf8.count <= Limits.textBytes, name == name.printable else {
             throw NighError(
-                .invalidArgument, "A name has at most \(Limits.textBytes) bytes, and no control characters.")
+                .invalidArgument, "\(subject) may have at most \(Limits.textBytes) bytes, and no control characters.")
         }
         return name.isEmpty ? nil : name
     }

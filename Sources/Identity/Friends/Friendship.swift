@@ -31,7 +31,7 @@ public struct Slot: Equatable, Sendable {
     static let length: Seconds = 60
     static let lifetime: ClosedRange<Seconds> = 540...660
     /// A node that needs fresh tokens within a minute borrows this many slots from the future.
-    static let lead: Int64 = 2
+    static let lead: Int64 = 4
     /// How many minutes apart two friends' clocks may be.
     static let skew: Int64 = 5
 

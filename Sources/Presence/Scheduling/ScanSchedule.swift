@@ -127,6 +127,9 @@ struct ScanSchedule {
         (routineDue, gapEnd) = (0, max(time, gapEnd))
     }
 
+    /// For when what those bursts heard has been thrown away.
+    mutating func forgetBursts() { (recentBursts, wantsConfirmation) = ([], false) }
+
     mutating func holdOff(until time: Seconds) { gapEnd = max(gapEnd, time) }
 }
 

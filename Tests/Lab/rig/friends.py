@@ -44,4 +44,4 @@ class Friend:
         return scheme.field(0xFF, b"\xff\xff\x46" + os.urandom(20) + self.token(self.key, wall_time))
 
     def recognises(self, tokens: set[bytes], wall_time: float) -> bool:
-        return any(self.token(self.their_key, wall_time + 60 * minutes) in tokens for minutes in range(-16, 8))
+        return any(self.token(self.their_key, wall_time + 60 * minutes) in tokens for minutes in range(-16, 10))

@@ -21,7 +21,7 @@ async def find_each_other(pair, air, visibilities):
     ids = [await laptop.nigh.identifier() for laptop in reversed(pair)]
     await asyncio.gather(*(each.run(f"nighctl start --{how}") for each, how in zip(pair, visibilities, strict=True)))
     started = now()
-    await until("both have scanned", lambda: all(radio.trace.scans(started - 1) for radio in radios))
+    await until("both have scanned", lambda: all(radio.trace.scans(started) for radio in radios))
     await until("both rest", lambda: not any(radio.trace.scans(now() - 0.3) for radio in radios))
     air.separate(*radios, rssi=-60)
     started = now()
