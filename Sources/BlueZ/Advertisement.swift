@@ -32,9 +32,19 @@ public final class Advertisement {
     /// A change in place is quick, and brings a broadcast a new address; but its first packet may come from the old.
     public func show(_ new: [UInt8], inPlace: Bool = false) {
         guard exchange(&payload, with: new) != new else { return }
-        guard inPlace, registration.isSettled, let owner = service.owner else {
-            return registration.renew()
-        }
+        if inPlace && registration.isSettled { announceChange() } else { registration.renew() }
+    }
+
+    /// Empties it at once, which withdrawing it cannot always do.
+    public func blank() {
+        guard !exchange(&payload, with: []).isEmpty, !registration.isWithdrawn else { return }
+        announceChange()
+        registration.renew()
+    }
+
+    private func announceChange() {
+        guard let owner = service.owner else { return }
+        registration.noteRefresh()
         let changed = properties.filter { $0.key == "ManufacturerData" }
         service.connection.send(Message.propertiesChanged(path, Names.advertisement, changed).addressed(to: owner))
     }
@@ -43,7 +53,8 @@ public final class Advertisement {
         let interval = Value.uint32(UInt32(Scheme.advertisingInterval * 1000))
         var properties: Properties = [
             "Type": .string("broadcast"), "MinInterval": interval, "MaxInterval": interval,
-            "ManufacturerData": .array(of: "{qv}", [.entry(.uint16(Scheme.company), .variant(.bytes(payload)))]),
+            "ManufacturerData": .array(
+                of: "{qv}", payload.isEmpty ? [] : [.entry(.uint16(Scheme.company), .variant(.bytes(payload)))]),
         ]
         if case .connectable(let service) = kind {
             properties["Type"] = .string("peripheral")

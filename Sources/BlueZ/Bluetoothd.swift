@@ -1,4 +1,5 @@
 import DBus
+import Linux
 import Presence
 import Systemd
 
@@ -63,6 +64,9 @@ public final class Bluetoothd {
     public func path(of address: Address, on adapter: Adapter) -> ObjectPath? {
         devices.first { $0.value.address.wireBytes == address.wireBytes && $0.value.adapter == adapter.path }?.key
     }
+
+    /// Call it before leaving the bus, which withdraws our adverts.
+    public func awaitRefreshes() { Clocks.sleep(max((ownAdverts.map(\.refreshEnd).max() ?? 0) - Clocks.uptime, 0)) }
 
     /// Ends every link to the device, on both bearers.
     public func disconnect(_ device: ObjectPath) { service.call(device, Names.device, "Disconnect") }
@@ -131,6 +135,8 @@ public final class Bluetoothd {
             if state == "idle" { playingTransports.remove(path) } else { playingTransports.insert(path) }
             if isLoaded { onChange() }
         default:
+            // At this, bluetoothd refreshes every advert.
+            if properties["Discoverable"] != nil { for advert in ownAdverts { advert.noteRefresh() } }
             adapters[path]?.interfaces[interface]?.merge(properties) { _, new in new }
             onChange()
         }

@@ -1,4 +1,5 @@
 import DBus
+import Linux
 import Systemd
 
 /// Keeps one of our objects registered with an adapter, through refusals, restarts and power cycles.
@@ -9,6 +10,11 @@ public final class Registration {
     /// Stays true while the registration is merely being renewed.
     public private(set) var isActive = false
 
+    /// bluetoothd crashes if an advert is withdrawn while it is passing a change of it to the kernel, and does not say
+    /// when that is over. It takes a few HCI commands.
+    private static let refreshTime = 0.4
+
+    private(set) var refreshEnd = 0.0
     private unowned let bluetoothd: Bluetoothd
     private let path: ObjectPath
     private let manager: String
@@ -29,7 +35,7 @@ public final class Registration {
     /// bluetoothd neither has it nor is about to.
     public var isWithdrawn: Bool { held == nil && !isBusy }
 
-    public var isSettled: Bool { isActive && !isBusy }
+    public var isSettled: Bool { isActive && !isBusy && !isStale }
 
     /// Call it again whenever an adapter changes.
     public func keep(on adapter: Adapter?) {
@@ -50,6 +56,8 @@ public final class Registration {
     /// For when bluetoothd has restarted.
     public func forget() { (held, isBusy, isActive) = (nil, false, false) }
 
+    func noteRefresh() { refreshEnd = Clocks.uptime + Self.refreshTime }
+
     func released() {
         held = nil
         fail(BusError(name: "org.bluez.Error.Failed", message: "released by bluetoothd"))
@@ -63,6 +71,9 @@ public final class Registration {
             // Withdrawn from an adapter that is off, an advert can stay in the kernel and return with the power.
             guard isStale, adapter == wanted || wanted != nil || bluetoothd.adapters[adapter]?.isPowered == true else {
                 return
+            }
+            guard Clocks.uptime >= refreshEnd else {
+                return retry.schedule(at: refreshEnd) { [unowned self] in proceed() }
             }
             send("Unregister", to: adapter, []) { [unowned self] error in
                 if error?.kind != "NoReply" { held = nil }

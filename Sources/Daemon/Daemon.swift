@@ -76,6 +76,7 @@ public enum Daemon {
         defer {
             node.people.checkpoint()
             storage.writeWhatIsOwed()
+            radio.bluetoothd.awaitRefreshes()
         }
         return withExtendedLifetime(manager) { loop.run() }
     }

@@ -58,7 +58,10 @@ final class TokenSender {
         let isWanted = isPrivate ? isConnectable == false : new == .everyone && !friendships.isEmpty
         adapter = isWanted ? radio.adapter : nil
         // No token may be seen both in private and beside the ID or the permanent address.
-        if isExposed || adapter != nil && exchange(&visibility, with: new) != new { deck.retire() }
+        if isExposed || adapter != nil && exchange(&visibility, with: new) != new {
+            deck.retire()
+            advert.blank()
+        }
         proceed()
     }
 

@@ -72,7 +72,7 @@ async def laptops(request, guests, air, controller):
     laptops = await asyncio.gather(*(Laptop.fresh(guest, air, controller) for guest in guests))
     yield laptops
     crashes = await asyncio.gather(*(put_away(laptop, request.node) for laptop in laptops))
-    assert not any(crashes), "nighd crashed"
+    assert not any(crashes), crashes
 
 
 @pytest.fixture
@@ -93,7 +93,9 @@ async def put_away(laptop, scenario):
     finally:
         await laptop.close()
     # SIGKILL comes only from a scenario; the watchdog aborts.
-    crashes = re.findall(r"nighd.service: Main process exited, code=(?:dumped|killed), status=(?!9/).*", journal)
+    crashes = re.findall(
+        r"(?:nighd|bluetooth).service: Main process exited, code=(?:dumped|killed), status=(?!9/).*", journal
+    )
     name = f"{laptop.suite}-{scenario.name}"
     (LOGS / f"{name}.journal").write_text(journal)
     laptop.radio.trace.save(LOGS / f"{name}.snoop")

@@ -86,6 +86,7 @@ async def test_tokens_are_withdrawn_while_the_adapter_is_connectable_and_return_
     before = await until("it sends its page", lambda: tokens_sent(laptop))
     await laptop.run("busctl set-property org.bluez /org/bluez/hci0 org.bluez.Adapter1 DiscoverableTimeout u 3")
     await laptop.bluez.switch("Discoverable", True)
+    exposed = now()
     await laptop.nigh.reaches(OnAir=False)
     await asyncio.sleep(6)  # Discoverable times out, and may leave the adapter connectable
     status = await laptop.status()
@@ -98,11 +99,30 @@ async def test_tokens_are_withdrawn_while_the_adapter_is_connectable_and_return_
     await laptop.nigh.reaches(OnAir=True)
     since = now()
     after = await until("it sends again", lambda: tokens_sent(laptop, since))
-    leaked = [advert for advert in laptop.radio.trace.adverts() if advert.address == laptop.address]
-    note(f"{len(leaked)} packets left from the permanent address")
-    assert len(leaked) <= 3
+    leaked = [
+        advert for advert in laptop.radio.trace.adverts() if advert.address == laptop.address and tokens_in(advert.data)
+    ]
+    note(f"{len(leaked)} pages left from the permanent address")
+    assert all(advert.time < exposed + 1 for advert in leaked)
     assert not after & before
     assert not after & {token for advert in leaked for token in tokens_in(advert.data)}
+
+
+async def test_bluetoothd_survives_withdrawals_while_pages_turn(laptop):
+    """It crashes if an advert is withdrawn while it is refreshing it. The `laptop` fixture fails on a crash."""
+    for number in range(6):
+        await befriend(laptop, f"friend{number}")
+    await laptop.nigh.call("StartDetecting")
+    for number in range(30):
+        await laptop.nigh.call("SetVisibility", "su", "friends", 0)
+        await laptop.nigh.reaches(OnAir=True)
+        await asyncio.sleep(0.2 + number * 0.007)
+        await laptop.nigh.call("StopBroadcasting")
+    await laptop.nigh.call("SetVisibility", "su", "everyone", 0)
+    for number in range(20):
+        await laptop.bluez.switch("Discoverable", number % 2 == 0)
+        await asyncio.sleep(0.5)
+    await laptop.advertises(since=now())
 
 
 async def test_the_user_unit_runs_a_hook_for_the_person_at_the_laptop(laptop, air):
