@@ -9,6 +9,8 @@ public struct Engine {
     private static let longestDelayOfScan: Seconds = 7
     /// Newcomers come in groups: this hears a whole round of 200 ms adverts before the scan makes way again.
     private static let gatheringTime: Seconds = 0.3
+    /// Long enough to tell a crowd from a lone newcomer, who should not wait for a whole round.
+    private static let glance: Seconds = 0.06
 
     /// After this long with no scan, as in a night's sleep, the list says nothing of who is here.
     private static let shelfLife: Seconds = 120
@@ -28,6 +30,8 @@ public struct Engine {
     private var nextTick: Seconds?
     private var nextClear: Seconds?
     private var staleAt: Seconds?
+    /// Those of this burst that the scan should make way for.
+    private var newcomers: (first: Address, since: Seconds, areSeveral: Bool)?
     private var listenedAtLastAdvert: Seconds = 0
     private var actions: [Action] = []
 
@@ -139,7 +143,12 @@ public struct Engine {
         guard dials.offer(candidate, at: time), pace == .fast, candidate.failures == 0 else { return false }
         let isSoonAfterDial = time - dials.lastEnd < 3
         let wasPutOff = isSoonAfterDial && time - (scan.lastBurstEnd ?? time) >= Self.longestDelayOfScan
-        scan.endBurst(by: time, afterAtLeast: wasPutOff ? Pace.shortBurst : isSoonAfterDial ? Self.gatheringTime : 0)
+        var group = newcomers ?? (advert.address, time, false)
+        group.areSeveral = group.areSeveral || advert.address != group.first
+        newcomers = group
+        scan.endBurst(
+            by: group.since + (group.areSeveral ? Self.gatheringTime : Self.glance),
+            afterAtLeast: wasPutOff ? Pace.shortBurst : isSoonAfterDial ? Self.gatheringTime : 0)
         return true
     }
 
@@ -193,7 +202,7 @@ public struct Engine {
 
     private mutating func beginListening(at time: Seconds) {
         guard scan.started(at: time) else { return }
-        staleAt = time + Self.shelfLife
+        (staleAt, newcomers) = (time + Self.shelfLife, nil)
         if conditions.isRecording { actions.append(.recordListening(true)) }
         if peers.count > 0 { nextTick = nextTick ?? time.rounded(.up) }
         dials.prune(at: time)

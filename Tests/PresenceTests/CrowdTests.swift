@@ -9,6 +9,16 @@ import Testing
         #expect(try #require(Trials().timeToList(nodes: 50, fast: fast)) <= target)
     }
 
+    @Test func tenPhonesThatComeTogetherAreReadAfterOneLook() {
+        let room = Room()
+        let laptop = room.addLaptop(fast: true)
+        room.advance(by: 1)
+        for _ in 1...10 { room.air.add(.phone) }
+        room.advance(atMost: 30) { laptop.present.count == 10 }
+        #expect(laptop.present.count == 10)
+        #expect(laptop.bursts.count == 1)
+    }
+
     @Test func nodesStartedTogetherVerifyOverOneLinkAPair() throws {
         let (time, links, departures) = Trials().verification(among: 12)
         #expect(try #require(time) <= 180)

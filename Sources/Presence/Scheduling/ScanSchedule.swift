@@ -20,6 +20,7 @@ struct ScanSchedule {
     private var budget = Budget(Pace.idle.scanAllowance)
     private var random: SeededRandom
     private var listenedBefore: Seconds = 0
+    private var plannedEnd: Seconds = 0
     private var gapEnd: Seconds = 0
     private var routineDue: Seconds = 0
     private var recentBursts: [ClosedRange<Seconds>] = []
@@ -28,9 +29,9 @@ struct ScanSchedule {
 
     var isResting: Bool { if case .resting = state { true } else { false } }
 
-    /// Some controllers report each device once per scan, so it restarts for a reading a second. That restarts our own
+    /// Some controllers report each device once per scan, so it restarts for more readings. That restarts our own
     /// advert too, which must get its packet out in between.
-    private var refreshInterval: Seconds { max(0.95, ownAdvertisingInterval + 0.1) }
+    private var refreshInterval: Seconds { max(pace == .fast ? 0.6 : 0.95, ownAdvertisingInterval + 0.1) }
 
     private var burst: ClosedRange<Seconds>? {
         if case .scanning(let start, let end, _) = state { start...end } else { nil }
@@ -65,6 +66,7 @@ struct ScanSchedule {
         budget.change(to: pace.scanAllowance, at: time)
         routineDue = (burst ?? recentBursts.last).map { $0.lowerBound + pace.period.lowerBound } ?? 0
         endBurst(by: time, afterAtLeast: pace.burst)
+        plannedEnd = burst?.upperBound ?? 0
     }
 
     mutating func advance(to time: Seconds) -> Action? {
@@ -86,6 +88,7 @@ struct ScanSchedule {
     mutating func started(at time: Seconds) -> Bool {
         guard case .starting(let length) = state else { return false }
         state = .scanning(start: time, end: time + length, refreshAt: time + refreshInterval)
+        plannedEnd = time + length
         routineDue = time + .random(in: pace.period, using: &random)
         failures = 0
         return true
@@ -98,9 +101,10 @@ struct ScanSchedule {
         gapEnd = time + Seconds(min(1 << min(failures - 1, 5), 30))
     }
 
+    /// A later call may put the end off again, but never past the plan.
     mutating func endBurst(by time: Seconds, afterAtLeast length: Seconds) {
-        guard case .scanning(let start, let end, let refreshAt) = state else { return }
-        state = .scanning(start: start, end: min(end, max(time, start + length)), refreshAt: refreshAt)
+        guard case .scanning(let start, _, let refreshAt) = state else { return }
+        state = .scanning(start: start, end: min(plannedEnd, max(time, start + length)), refreshAt: refreshAt)
     }
 
     mutating func stop(at time: Seconds) -> Action? {
