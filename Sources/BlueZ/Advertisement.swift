@@ -37,8 +37,8 @@ public final class Advertisement {
 
     /// Empties it at once, which withdrawing it cannot always do.
     public func blank() {
-        guard !exchange(&payload, with: []).isEmpty, !registration.isWithdrawn else { return }
-        announceChange()
+        guard !exchange(&payload, with: []).isEmpty else { return }
+        if registration.isHeld { announceChange() }
         registration.renew()
     }
 

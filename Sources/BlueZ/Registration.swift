@@ -37,6 +37,9 @@ public final class Registration {
 
     public var isSettled: Bool { isActive && !isBusy && !isStale }
 
+    /// bluetoothd has it, and is not just taking it or giving it up.
+    var isHeld: Bool { held != nil && !isBusy }
+
     /// Call it again whenever an adapter changes.
     public func keep(on adapter: Adapter?) {
         if adapter?.path != wanted {

@@ -98,15 +98,14 @@ import Testing
         }
     }
 
-    @Test(arguments: [66, 82])
-    func doctorChangesMainConfOnlyWithConsentAndReversibly(version: Int) async throws {
-        let world = try await World.running { $0.quirks.blueZMinorVersion = version }
+    @Test func doctorChangesMainConfOnlyWithConsentAndReversibly() async throws {
+        let world = try await World.running { $0.quirks.blueZMinorVersion = 66 }
         let (file, stock) = (world.path("main.conf"), "[General]\n#ReverseServiceDiscovery = true")
         try Files.replace(file, with: stock)
         let report = try await world.nighctl("doctor", "--bluez-conf", file)
         #expect(report.status == 1)
         #expect(
-            ["ReverseServiceDiscovery", version == 66 ? "1280 ms" : "200 ms", "doctor --fix"].allSatisfy(
+            ["ReverseServiceDiscovery", "1280 ms", "doctor --fix"].allSatisfy(
                 report.output.contains))
         #expect(try await ![StandIn.address.text, world.client.status().id].contains(where: report.output.contains))
         #expect(try Files.read(file) == stock)
@@ -119,9 +118,9 @@ import Testing
         try await world.statusReaches("the interval is in force") {
             $0.isOnAir && $0.activity?.advertisingInterval == 200
         }
-        // On the older BlueZ that setting would stop mice, so it is named but never applied.
-        #expect(try Files.read(file).contains("ReverseServiceDiscovery=false") == (version == 82))
-        #expect(try await world.nighctl("doctor", "--bluez-conf", file).status == (version == 82 ? 0 : 1))
+        // That setting would stop mice, so it is named but never applied.
+        #expect(try !Files.read(file).contains("ReverseServiceDiscovery=false"))
+        #expect(try await !world.nighctl("doctor", "--bluez-conf", file).output.contains("doctor --fix"))
         try await world.nighctl("doctor", "--bluez-conf", file, "--undo")
         #expect(try Files.read(file) == stock)
     }

@@ -87,22 +87,17 @@ struct Examination {
     }
 
     private var pairingFindings: [Finding] {
-        guard let adapter = try? adapter.get() else { return [] }
+        guard case .success = adapter else { return [] }
         guard mainConf.exploresInboundDevices, command?.readsBatteries != false else {
             return [Finding("pairing", "An iPhone that connects to this machine is not asked to pair.")]
         }
         let finding =
             "bluetoothd reads the battery level of each device that connects to this machine, so iPhones ask to pair."
-        // Older versions also skip a bonded device that the kernel reconnects. This is the oldest known not to.
-        guard adapter.blueZMinorVersion ?? 0 < 82 else {
-            return [Finding("pairing", finding, offering: .stopExploringVisitors)]
-        }
-        let warning =
-            finding + " ReverseServiceDiscovery=false would stop that, but on this BlueZ LE mice and keyboards too."
+            + " ReverseServiceDiscovery=false would stop that, but can leave LE mice and keyboards dead when they reconnect."
         guard let command else {
-            return [Finding("pairing", warning, remedy: "Start bluetoothd with --noplugin=battery,midi.")]
+            return [Finding("pairing", finding, remedy: "Start bluetoothd with --noplugin=battery,midi.")]
         }
-        return [Finding("pairing", warning, offering: .stopReadingBatteries(command))]
+        return [Finding("pairing", finding, offering: .stopReadingBatteries(command))]
     }
 
     private var daemonFindings: [Finding] {

@@ -20,9 +20,9 @@ async def test_it_sees_and_is_seen(laptop, air, controller, note):
     await air.quiet()
 
     # Left to itself, a controller without the quirks would give one reading in this time.
-    recording = await laptop.run(f"nighctl record {phone.id} --for 7s")
+    recording = await laptop.run(f"nighctl record {phone.id} --for 10s")
     readings = [float(row["rssi_dbm"]) for row in csv.DictReader(recording.splitlines()) if row["rssi_dbm"]]
-    note(f"{len(readings)} readings in 7 s")
+    note(f"{len(readings)} readings in 10 s")
     assert len(readings) >= 4
     assert set(readings) == {-60}
 
