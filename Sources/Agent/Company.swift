@@ -58,7 +58,7 @@ package struct Company: Codable, Equatable {
 
     private mutating func see(_ peer: Peer, at time: Seconds) -> [News] {
         missingSince[peer.id] = nil
-        guard peer.isFriend || peer.label != nil else {
+        guard peer.isKnown else {
             members[peer.id] = nil
             return []
         }

@@ -32,7 +32,7 @@ struct EventJournal {
     }
 
     private func record(_ peer: Peer, _ news: String, event: String, id: String) {
-        guard configuration.logRanges != .no, configuration.logPeers == .all || peer.label != nil || peer.isFriend
+        guard configuration.logRanges != .no, configuration.logPeers == .all || peer.isKnown
         else { return }
         Journal.log(
             .info, "\((peer.label ?? peer.id).printable) \(news)",

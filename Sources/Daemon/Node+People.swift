@@ -9,7 +9,7 @@ extension Node {
     private static let longestMeeting: Seconds = 600
 
     func adoptPeople() {
-        people.presentReports = { [detector] in detector.engine.peers.reports.filter { $0.range != .unknown } }
+        people.presentReports = { [detector] in detector.engine.peers.present }
         people.onChange = { [unowned self] in contactsChanged(from: $0) }
         tokens.isPresent = { [detector] in detector.engine.peers.isPresent($0) }
         introducer.onChange = { [unowned self] in

@@ -66,7 +66,7 @@ final class Node {
     /// Nearest first.
     var presentPeers: [Peer] {
         let now = Clocks.uptime
-        return reports.filter { $0.range != .unknown }.map { people.peer($0, at: now) }
+        return detector.engine.peers.present.map { people.peer($0, at: now) }
             .sorted { ($0.range, $0.distance, $0.id) < ($1.range, $1.distance, $1.id) }
     }
 

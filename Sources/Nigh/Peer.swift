@@ -37,6 +37,9 @@ public struct Peer: Codable, Equatable, Sendable, Identifiable {
             isVerified: fields["verified"] == .bool(true), isFriend: fields["friend"] == .bool(true))
     }
 
+    /// A friend, or labelled.
+    package var isKnown: Bool { isFriend || label != nil }
+
     package var fields: Properties {
         [
             "id": .string(id), "range": .string(range.rawValue), "rssi_dbm": .int32(Int32(clamping: rssi)),

@@ -113,7 +113,7 @@ struct Contacts {
 extension Person {
     init(_ id: PeerID, _ contact: Contact) {
         self.init(
-            id: id.text, label: contact.label, claimedName: contact.claim?.name ?? contact.invitation?.name,
+            id: id.text, label: contact.label, claimedName: contact.claimedName,
             invitation: contact.invitation?.text, isMuted: contact.isMuted)
     }
 }

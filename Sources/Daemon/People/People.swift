@@ -94,7 +94,7 @@ extension Peer {
         self.init(
             id: report.claim.id.text, range: report.range, rssi: Int(exactly: report.rssi.rounded()) ?? 0,
             distance: report.distance.rounded(toPlaces: 2), age: (time - report.lastHeard).rounded(toPlaces: 1),
-            label: contact?.label, claimedName: report.claim.name ?? contact?.claim?.name ?? contact?.invitation?.name,
+            label: contact?.label, claimedName: report.claim.name ?? contact?.claimedName,
             isVerified: report.claim.isVerified, isFriend: contact?.invitation != nil && report.claim.isVerified)
     }
 }

@@ -11,6 +11,8 @@ package struct Contact: Equatable {
     package var address: Address?
     package var claim: Claim?
 
+    var claimedName: String? { claim?.name ?? invitation?.name }
+
     package init() {}
 }
 

@@ -50,7 +50,6 @@ public struct Slot: Equatable, Sendable {
     }
 
     func token(key: [UInt8], context: String, subject: [UInt8]) -> Token {
-        let time = (0..<8).reversed().map { UInt8(truncatingIfNeeded: number >> (8 * $0)) }
-        return Token(bigEndian: hash(context, subject + time, key: key).prefix(TokenPage.tokenSize))
+        Token(bigEndian: hash(context, subject + number.bigEndianBytes(8), key: key).prefix(TokenPage.tokenSize))
     }
 }

@@ -34,6 +34,8 @@ public struct PeerTable {
     /// Those that left included, as `unknown`.
     public var reports: [PeerReport] { entries.values.map(\.report) }
 
+    public var present: [PeerReport] { reports.filter { $0.range != .unknown } }
+
     public func isPresent(_ id: PeerID) -> Bool {
         entries[id].map { !$0.isStale && $0.ranger.range != .unknown } ?? false
     }

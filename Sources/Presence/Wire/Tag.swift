@@ -30,12 +30,12 @@ public struct Tag: Equatable, Sendable {
         guard payload.count == 6, payload[0] == Self.marker, payload[1] & 0xF0 == Self.version else { return nil }
         flags = Flags(rawValue: payload[1])
         powerAtOneMetre = Int(powerAtOneMetre: payload[2])
-        idHash = payload[3...].reduce(0) { $0 << 8 | UInt32($1) }
+        idHash = UInt32(bigEndian: payload[3...])
     }
 
     public var payload: [UInt8] {
         [Self.marker, Self.version | flags.rawValue, UInt8(truncatingIfNeeded: powerAtOneMetre ?? Self.unknownPower)]
-            + [16, 8, 0].map { UInt8(truncatingIfNeeded: idHash >> $0) }
+            + idHash.bigEndianBytes(3)
     }
 
     func showsSameID(as hash: UInt32?) -> Bool { hash.map { $0 >> 8 } == idHash >> 8 }

@@ -22,12 +22,6 @@ public struct TokenPage: Equatable, Sendable {
 
     public var payload: [UInt8] {
         [Self.marker]
-            + tokens.flatMap { token in
-                (0..<Self.tokenSize).reversed().map { UInt8(truncatingIfNeeded: token >> (8 * $0)) }
-            }
+            + tokens.flatMap { $0.bigEndianBytes(Self.tokenSize) }
     }
-}
-
-extension UInt64 {
-    public init(bigEndian bytes: some Sequence<UInt8>) { self = bytes.reduce(0) { $0 << 8 | UInt64($1) } }
 }

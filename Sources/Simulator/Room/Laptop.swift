@@ -38,7 +38,7 @@ package final class Laptop {
     package var foundDevices: [String: Proximity] {
         Dictionary(uniqueKeysWithValues: engine.peers.reports.map { ($0.claim.id.text, $0.range) })
     }
-    package var present: [PeerReport] { engine.peers.reports.filter { $0.range != .unknown } }
+    package var present: [PeerReport] { engine.peers.present }
     package var departures: Int { events.count { $0.change == .left } }
 
     /// The share of this time spent scanning.
