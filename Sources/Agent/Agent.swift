@@ -1,4 +1,3 @@
-import FoundationEssentials
 import Linux
 import Nigh
 import Presence
@@ -16,20 +15,13 @@ public struct Agent {
     private var complaints: Set<String> = []
 
     public init() async throws {
-        func folder(_ variable: String, _ standard: String) -> String {
-            (ThisProcess.environment(variable) ?? (ThisProcess.environment("HOME") ?? "") + standard) + "/nigh"
-        }
+
         client = try await NighClient(startsDaemon: false)
-        hooks = Hooks(folder: folder("XDG_CONFIG_HOME", "/.config") + "/hooks")
-        statePath = folder("XDG_STATE_HOME", "/.local/state") + "/agent.json"
+        hooks = Hooks(folder: UserFolders.configuration + "/hooks")
+        statePath = UserFolders.state + "/agent.json"
         // It holds only the last hour, so the worst that its loss can do is to repeat a notification.
-        if let text = try Files.readIfPresent(statePath) {
-            let stored = try? JSONDecoder().decode(Company.self, from: Data(text.utf8))
-            if let stored, stored.version == Company.currentVersion {
-                company = stored
-            } else {
-                complain("Cannot use \(statePath), so friends who are near may be announced again.")
-            }
+        do { company = try Company.load(from: statePath) ?? company } catch {
+            complain("Cannot use \(statePath), so friends who are near may be announced again.")
         }
     }
 
@@ -48,6 +40,9 @@ public struct Agent {
     private mutating func follow() async throws {
         var (cursor, peers) = try await client.snapshot()
         let (isListening, start) = (try await client.status().state == .running, Clocks.uptime)
+
+        let places = try await client.places()
+        act(on: company.take(places: places, isListening: isListening, at: Clocks.wall))
         try await act(on: company.take(snapshot: peers, isListening: isListening, at: Clocks.wall))
         while true {
             let wait = start + (company.isUnsettled ? Self.pace.unsettled : Self.pace.usual) - Clocks.uptime
@@ -58,6 +53,7 @@ public struct Agent {
             for event in changes.events {
                 switch event.kind {
                 case .peer(let change, let peer): news += company.take(change, of: peer, at: Clocks.wall)
+                case .place(let place): act(on: company.take(place))
                 case .state: hasStateChanged = true
                 }
             }
@@ -67,8 +63,15 @@ public struct Agent {
         }
     }
 
+    private mutating func act(on crossings: [Place]) {
+        hooks.tell(crossings.map(\.hookEnvironment))
+        for place in crossings where place.isInside && place.notifies {
+            do { try Notification(of: place).show() } catch { complain("Cannot show a notification: \(error)") }
+        }
+    }
+
     private mutating func act(on news: [Company.News]) async throws {
-        hooks.tell(news)
+        hooks.tell(news.map(\.hookEnvironment))
         defer { save() }
         guard !company.owed.isEmpty else { return }
         let muted = Set(try await client.people().filter(\.isMuted).map(\.id))
@@ -86,8 +89,7 @@ public struct Agent {
     private mutating func save() {
         guard company != saved else { return }
         do {
-            try Files.makeDirectory(Files.directory(of: statePath))
-            try Files.replace(statePath, with: String(decoding: try JSONEncoder().encode(company), as: UTF8.self))
+            try company.store(at: statePath)
             saved = company
         } catch {
             complain("\(error)")

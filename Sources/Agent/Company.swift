@@ -1,8 +1,9 @@
+import JSON
 import Nigh
 import Presence
 
 /// The agent's memory of who is near and who has been announced. Times are on the wall clock, so it can be stored.
-package struct Company: Codable, Equatable {
+package struct Company: StoredJSON, Equatable {
     package struct News: Equatable, Sendable {
         package let change: PeerChange
         package let peer: Peer
@@ -26,14 +27,18 @@ package struct Company: Codable, Equatable {
     private var members: [String: Member] = [:]
     private var missingSince: [String: Seconds] = [:]
 
-    private enum CodingKeys: CodingKey { case version, members }
+    /// The places that we are in.
+    private var stays: [String: Place] = [:]
+    private var doubtedSince: [String: Seconds] = [:]
+
+    private enum CodingKeys: CodingKey { case version, members, stays }
 
     package init() {}
 
     /// Friends who have come, and have not been announced yet.
     package var owed: [Peer] { members.values.filter(\.isOwedAnnouncement).compactMap(\.peer).sorted { $0.id < $1.id } }
     /// Another snapshot should come soon.
-    package var isUnsettled: Bool { !missingSince.isEmpty || !owed.isEmpty }
+    package var isUnsettled: Bool { !missingSince.isEmpty || !doubtedSince.isEmpty || !owed.isEmpty }
 
     package mutating func settle(_ id: String, announcedAt time: Seconds?) {
         members[id]?.isOwedAnnouncement = false
@@ -54,6 +59,21 @@ package struct Company: Codable, Equatable {
         missingSince = Dictionary(uniqueKeysWithValues: missing.map { ($0.id, missingSince[$0.id] ?? time) })
         for peer in missing where abs(time - (missingSince[peer.id] ?? time)) >= Self.grace { news += part(from: peer) }
         return news
+    }
+
+    /// Returns it, if it is news.
+    package mutating func take(_ place: Place) -> [Place] {
+        doubtedSince[place.name] = nil
+        let wasInside = exchange(&stays[place.name], with: place.isInside ? place : nil) != nil
+        return wasInside == place.isInside ? [] : [place]
+    }
+
+    package mutating func take(places: [Place], isListening: Bool, at time: Seconds) -> [Place] {
+        let entered = places.filter(\.isInside)
+        let missing = stays.values.filter { place in isListening && !entered.contains { $0.name == place.name } }
+        doubtedSince = Dictionary(uniqueKeysWithValues: missing.map { ($0.name, doubtedSince[$0.name] ?? time) })
+        let exited = missing.filter { abs(time - (doubtedSince[$0.name] ?? time)) >= Self.grace }.map(\.exited)
+        return (exited + entered).flatMap { take($0) }
     }
 
     private mutating func see(_ peer: Peer, at time: Seconds) -> [News] {

@@ -8,11 +8,11 @@ struct Hooks {
     private static let timeLimit: Seconds = 30
     private static let backlog = 1_000
 
-    private let queue: AsyncStream<Company.News>.Continuation
+    private let queue: AsyncStream<[String: String]>.Continuation
 
     init(folder: String) {
         let (stream, queue) = AsyncStream.makeStream(
-            of: Company.News.self, bufferingPolicy: .bufferingNewest(Self.backlog))
+            of: [String: String].self, bufferingPolicy: .bufferingNewest(Self.backlog))
         self.queue = queue
         Task {
             for await news in stream {
@@ -24,19 +24,11 @@ struct Hooks {
         }
     }
 
-    func tell(_ news: [Company.News]) {
+    func tell(_ news: [[String: String]]) {
         for item in news { queue.yield(item) }
     }
 
-    private static func run(_ hook: String, for news: Company.News) async {
-        let peer = news.peer
-        let environment = [
-            "NIGH_EVENT": news.change.rawValue, "NIGH_PEER": peer.id.printable, "NIGH_LABEL": peer.label ?? "",
-            "NIGH_CLAIMED_NAME": peer.claimedName?.printable ?? "", "NIGH_RANGE": peer.range.rawValue,
-            "NIGH_RSSI": "\(peer.rssi)",
-            "NIGH_DISTANCE": "\(peer.distance)", "NIGH_VERIFIED": peer.isVerified ? "yes" : "no",
-            "NIGH_FRIEND": peer.isFriend ? "yes" : "no",
-        ]
+    private static func run(_ hook: String, for environment: [String: String]) async {
         do {
             let (child, deadline) = (try Child([hook], environment: environment), Clocks.uptime + timeLimit)
             while child.exitStatus == nil && Clocks.uptime < deadline { try await Task.sleep(for: .milliseconds(20)) }
@@ -49,4 +41,19 @@ struct Hooks {
             Output.error.note("\(error). A script needs a #! line, and Unix line ends.")
         }
     }
+}
+
+extension Company.News {
+    var hookEnvironment: [String: String] {
+        [
+            "NIGH_EVENT": change.rawValue, "NIGH_PEER": peer.id.printable, "NIGH_LABEL": peer.label ?? "",
+            "NIGH_CLAIMED_NAME": peer.claimedName?.printable ?? "", "NIGH_RANGE": peer.range.rawValue,
+            "NIGH_RSSI": "\(peer.rssi)", "NIGH_DISTANCE": "\(peer.distance)",
+            "NIGH_VERIFIED": peer.isVerified ? "yes" : "no", "NIGH_FRIEND": peer.isFriend ? "yes" : "no",
+        ]
+    }
+}
+
+extension Place {
+    var hookEnvironment: [String: String] { ["NIGH_EVENT": change, "NIGH_PLACE": name.printable] }
 }

@@ -19,6 +19,12 @@ struct Notification {
         body = "About \(max(Int(friend.distance.rounded()), 1)) m away."
     }
 
+    init(of place: Place) {
+        let isToss = Region(place.region) == Bouquet.waitingHost
+        summary = isToss ? "Someone near is about to toss a bouquet" : "You are at \(place.name)"
+        body = isToss ? "To join, run: nighctl toss" : ""
+    }
+
     func show() throws {
         let loop = try EventLoop()
         let standardAddress = "unix:path=/run/user/\(ThisProcess.user)/bus"

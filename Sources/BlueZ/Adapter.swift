@@ -24,6 +24,9 @@ public struct Adapter: Sendable {
         interfaces[Names.advertisingManager]?["SupportedSecondaryChannels"]?.strings.isEmpty == false
     }
 
+    /// While it scans, a legacy controller refuses a new advert and silences a changed one.
+    public var canChangeAdverts: Bool { sendsAdvertsSideBySide || !isDiscovering }
+
     /// The 66 of BlueZ 5.66, from the device ID that it gives itself unless main.conf sets another.
     public var blueZMinorVersion: Int? {
         let prefix = "usb:v1D6Bp0246d05"

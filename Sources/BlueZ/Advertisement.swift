@@ -14,11 +14,12 @@ public final class Advertisement {
     public private(set) var payload: [UInt8] = []
 
     private let kind: Kind
+    private let company: UInt16
     private let path: ObjectPath
     private let service: RemoteService
 
-    public init(_ kind: Kind, at path: ObjectPath, of bluetoothd: Bluetoothd) {
-        (self.kind, self.path, service) = (kind, path, bluetoothd.service)
+    public init(_ kind: Kind, company: UInt16 = Scheme.company, at path: ObjectPath, of bluetoothd: Bluetoothd) {
+        (self.kind, self.company, self.path, service) = (kind, company, path, bluetoothd.service)
         registration = Registration("Advertisement", at: path, with: Names.advertisingManager, of: bluetoothd)
         var interface = Interface(Names.advertisement) { [unowned self] in properties }
         interface.add(Member("Release")) { [unowned self] call, _ in
@@ -54,7 +55,7 @@ public final class Advertisement {
         var properties: Properties = [
             "Type": .string("broadcast"), "MinInterval": interval, "MaxInterval": interval,
             "ManufacturerData": .array(
-                of: "{qv}", payload.isEmpty ? [] : [.entry(.uint16(Scheme.company), .variant(.bytes(payload)))]),
+                of: "{qv}", payload.isEmpty ? [] : [.entry(.uint16(company), .variant(.bytes(payload)))]),
         ]
         if case .connectable(let service) = kind {
             properties["Type"] = .string("peripheral")

@@ -5,13 +5,16 @@ import Presence
 public final class GattService {
     public struct Characteristic {
         let uuid: UUID128
+        let notifies: Bool
         let read: (Address) -> [UInt8]?
         let write: ((Address, [UInt8]) -> Bool)?
 
         /// `read` is called for each piece of a long read. Nil, or false from `write`, refuses the request.
-        public init(_ uuid: UUID128, read: @escaping (Address) -> [UInt8]?, write: ((Address, [UInt8]) -> Bool)? = nil)
-        {
-            (self.uuid, self.read, self.write) = (uuid, read, write)
+        public init(
+            _ uuid: UUID128, notifies: Bool = false, read: @escaping (Address) -> [UInt8]?,
+            write: ((Address, [UInt8]) -> Bool)? = nil
+        ) {
+            (self.uuid, self.notifies, self.read, self.write) = (uuid, notifies, read, write)
         }
     }
 
@@ -19,6 +22,7 @@ public final class GattService {
     public var onUse: (Address) -> Void = { _ in }
 
     private let bluetoothd: Bluetoothd
+    private var paths: [UUID128: ObjectPath] = [:]
 
     /// The characteristics get their handles in this order.
     public init(_ uuid: UUID128, _ characteristics: [Characteristic], at root: ObjectPath, of bluetoothd: Bluetoothd) {
@@ -30,12 +34,21 @@ public final class GattService {
             Interface(Names.gattService) { ["UUID": .string(uuid.text.lowercased()), "Primary": .bool(true)] }
         ]
         for (number, characteristic) in characteristics.enumerated() {
-            objects[path.appending("char\(number)")] = [interface(for: characteristic, in: path)]
+            let own = path.appending("char\(number)")
+            (paths[characteristic.uuid], objects[own]) = (own, [interface(for: characteristic, in: path)])
         }
     }
 
+    /// It reaches every device that has subscribed, so it carries nothing.
+    public func ring(_ characteristic: UUID128) {
+        guard let path = paths[characteristic], let owner = bluetoothd.service.owner else { return }
+        bluetoothd.service.connection.send(
+            Message.propertiesChanged(path, Names.characteristic, ["Value": .bytes([0])]).addressed(to: owner))
+    }
+
     private func interface(for characteristic: Characteristic, in service: ObjectPath) -> Interface {
-        let flags = Value.strings(characteristic.write == nil ? ["read"] : ["read", "write"])
+        let flags = Value.strings(
+            ["read"] + (characteristic.write == nil ? [] : ["write"]) + (characteristic.notifies ? ["notify"] : []))
         var interface = Interface(Names.characteristic) {
             ["UUID": .string(characteristic.uuid.text.lowercased()), "Service": .path(service), "Flags": flags]
         }
@@ -51,6 +64,9 @@ public final class GattService {
                 throw Self.refusal("NotPermitted")
             }
             call.reply()
+        }
+        for name in characteristic.notifies ? ["StartNotify", "StopNotify"] : [] {
+            interface.add(Member(name)) { call, _ in call.reply() }
         }
         return interface
     }

@@ -3,7 +3,10 @@ import Presence
 import Systemd
 
 /// A link of our own, which bluetoothd takes no part in. It ends with the socket, even if we crash.
-final class SocketLink: Link {
+public final class SocketLink: Link {
+    public var onNotification: () -> Void = {}
+    /// Called if no operation is under way.
+    public var onLoss: () -> Void = {}
     private let socket: PacketSocket
     private var watch: Watch?
     private var client = ATTClient()
@@ -12,12 +15,15 @@ final class SocketLink: Link {
 
     init(_ socket: PacketSocket, on loop: EventLoop) throws(SystemError) {
         self.socket = socket
-        watch = try Watch(socket.descriptor, for: .writing, on: loop) { [weak self] in self?.serve() }
+        watch = try Watch(socket.descriptor, for: .writing, on: loop) { [weak self] in
+            guard let self else { return }
+            withExtendedLifetime(self) { serve() }
+        }
     }
 
-    var largestWrite: Int { client.largestWrite }
+    public var largestWrite: Int { client.largestWrite }
 
-    func read(_ characteristic: UUID128, completion: @escaping Completion) {
+    public func read(_ characteristic: UUID128, completion: @escaping Completion) {
         guard hasExchangedMTU else {
             self.completion = { [unowned self] result in
                 guard case .success = result else { return completion(result) }
@@ -30,7 +36,13 @@ final class SocketLink: Link {
         take(client.read(characteristic))
     }
 
-    func write(_ value: [UInt8], to characteristic: UUID128, completion: @escaping Completion) {
+    /// The characteristic must have been read first.
+    public func subscribe(to characteristic: UUID128, completion: @escaping Completion) {
+        self.completion = completion
+        take(client.subscribe(to: characteristic))
+    }
+
+    public func write(_ value: [UInt8], to characteristic: UUID128, completion: @escaping Completion) {
         self.completion = completion
         take(client.write(value, to: characteristic))
     }
@@ -52,12 +64,13 @@ final class SocketLink: Link {
         case .send(let packet): do { try socket.send(packet) } catch { lose() }
         case .done(let value): completion.take()?(.success(value))
         case .refused: completion.take()?(.failure(.refused))
+        case .notified: onNotification()
         case .wait: break
         }
     }
 
     private func lose() {
         watch = nil
-        completion.take()?(.failure(.lost))
+        completion.take()?(.failure(.lost)) ?? onLoss()
     }
 }

@@ -22,7 +22,7 @@ final class CSVParser {
     /// The next record that has anything in it.
     func next() throws(CSVError) -> CSVRecord? {
         while !rest.isEmpty {
-            let start = line + 1
+            let (start, before) = (line + 1, rest)
             (fields, isRecordComplete) = ([], false)
             // libcsv does not count lines, so it is given one at a time.
             repeat {
@@ -31,7 +31,9 @@ final class CSVParser {
             if !isRecordComplete, !finish() {
                 throw CSVError(line: start, cause: "a quotation mark is never closed")
             }
-            if fields.contains(where: { !$0.isEmpty }) { return CSVRecord(line: start, fields: fields) }
+            guard fields.contains(where: { !$0.allSatisfy(\.isWhitespace) }) else { continue }
+            let last = before[..<rest.startIndex].lastIndex { $0 != CSV_CR && $0 != CSV_LF } ?? before.startIndex
+            return CSVRecord(line: start, fields: fields, bytes: before.startIndex..<last + 1)
         }
         return nil
     }

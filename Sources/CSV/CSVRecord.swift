@@ -4,4 +4,9 @@ public struct CSVRecord: Equatable, Sendable {
     public let line: Int
     /// Without quotes, or the spaces around an unquoted field.
     public let fields: [String]
+    /// Where it is in the file, without its line end.
+    public let bytes: Range<Int>
+
+    /// A cell that the row lacks is empty.
+    public subscript(column: Int) -> String { column < fields.count ? fields[column] : "" }
 }

@@ -10,24 +10,20 @@ extension NighClient {
         return status
     }
 
+    /// It listens most of the time, even on a fresh install.
+    func listeningLease() async throws -> Lease {
+        let lease = try await lease()
+        try await lease.holdDetecting()
+        try await lease.want(.fast)
+        return lease
+    }
+
     /// Events with a `.tick` between them at this interval, for commands that also follow the clock.
-    func eventsAndTicks(_ options: SubscriptionOptions, every interval: Duration) -> AsyncThrowingStream<
-        Beat, any Error
-    > {
-        AsyncThrowingStream { continuation in
-            let events = Task {
-                do { for try await event in self.events(options) { continuation.yield(.event(event)) } } catch {
-                    continuation.finish(throwing: error)
-                }
-            }
-            let ticks = Task {
-                while (try? await Task.sleep(for: interval)) != nil { continuation.yield(.tick) }
-            }
-            continuation.onTermination = { _ in
-                events.cancel()
-                ticks.cancel()
-            }
-        }
+    func eventsAndTicks(_ options: SubscriptionOptions, every interval: Duration) -> Inbox<Beat> {
+        let inbox = Inbox<Beat>()
+        inbox.follow(events(options)) { .event($0) }
+        inbox.tick(every: interval, with: .tick)
+        return inbox
     }
 }
 

@@ -1,12 +1,15 @@
 import Arguments
 import Linux
+import Nigh
 import Presence
 
 public enum Commands {
+    /// One that is the start of another comes before it.
     static let verbs: [Verb] = [
         .start, .stop, .pause, .status, .peers, .watch, .wait, .name, .label, .friendAdd, .friendInvite, .friendList,
-        .friendRemove, .friendMute, .friendUnmute, .friendExport, .friendImport, .history, .calibrate, .record, .replay,
-        .doctor, .agent,
+        .friendRemove, .friendMute, .friendUnmute, .friendExport, .friendImport, .history, .beacons, .beaconTransmit,
+        .placeAdd, .placeList, .placeRemove, .rosterEnrol, .rosterList, .board, .boardInvite, .boardJoin, .boardLeave,
+        .boardReport, .attendance, .checkin, .chat, .toss, .calibrate, .record, .replay, .doctor, .agent, .generate,
     ]
 
     public static func main(_ words: [String]) async -> Int32 {
@@ -21,6 +24,7 @@ public enum Commands {
     }
 
     private static func run(_ words: [String]) async throws {
+        guard words != ["--version"] else { return try say("nighctl \(nighVersion)") }
         let isHelp = ["help", "--help", "-h"].contains(words.first)
         guard !isHelp || words.count > 1 else { return try say(help) }
         // These two may come before the command.
@@ -28,7 +32,7 @@ public enum Commands {
             isHelp
             ? words.dropFirst() + ["--help"] : words.first == "--json" ? words.dropFirst() + ["--json"] : words[...]
         let words = (moved.first?.hasPrefix("-") ?? true ? ["peers"] : []) + Array(moved)
-        guard let verb = verbs.first(where: { words.starts(with: $0.words) }) else {
+        guard let verb = verbs.last(where: { words.starts(with: $0.words) }) else {
             let next = verbs.filter { $0.words[0] == words[0] }.map { $0.words[1] }
             guard next.isEmpty else {
                 throw UsageError("After \"\(words[0])\" comes one of: \(next.joined(separator: ", ")).")

@@ -1,5 +1,6 @@
 import INI
 import Linux
+import Nigh
 import Presence
 
 /// nighd.conf and its drop-ins.
@@ -16,10 +17,12 @@ package struct Configuration {
     private(set) var powerAtOneMetre: Int?
     private(set) var logRanges = RangeLogging.changes
     private(set) var logPeers = PeerLogging.all
+    private(set) var logsPlaces = false
+    package private(set) var places: [Place] = []
 
     private static let keys = [
         "Visibility", "Detecting", "MaxVisibility", "Identifier", "Adapter", "ClearInterval", "LogRanges", "LogPeers",
-        "ImmediateEdge", "NearEdge", "PowerAtOneMetre",
+        "LogPlaces", "ImmediateEdge", "NearEdge", "PowerAtOneMetre",
     ]
 
     /// Reads the file, then `PATH.d/*.conf` in order of name. Only the standard file may be missing.
@@ -32,7 +35,11 @@ package struct Configuration {
 
     package init(files: [INIFile]) throws(INIError) {
         let entries = files.flatMap(\.entries)
-        for entry in entries { try apply(entry) }
+        for entry in entries where entry.heading.kind != "place" { try apply(entry) }
+        places = try entries.sections(of: "place").map(Self.place)
+        guard places.count <= Limits.places else {
+            throw INIError(file: files.last?.entries.last?.file ?? "", "there may be at most \(Limits.places) places")
+        }
         engine.reportsAll = logRanges == .all
         if engine.edges.immediateDBm <= engine.edges.nearDBm,
             let last = entries.last(where: { $0.key.lowercased().hasSuffix("edge") })
@@ -41,16 +48,26 @@ package struct Configuration {
         }
     }
 
+    private static func place(_ section: INIFile.Section) throws(INIError) -> Place {
+        try section.allow(["Region", "Visibility", "Notify"])
+        var place = Place(
+            name: section.name, region: try section.required("Region").region(),
+            visibility: try section["Visibility"]?.choice(), notifies: try section["Notify"]?.flag() ?? false)
+        place.isConfigured = true
+        return place
+    }
+
     private mutating func apply(_ entry: INIFile.Entry) throws(INIError) {
         guard entry.section.lowercased().filter({ $0 != " " }) == "nigh" else {
-            throw entry.error("\(entry.key.printable) must come under the heading [Nigh]")
+            throw entry.error("\(entry.key.printable) must come under the heading [Nigh], or [Place NAME]")
         }
-        switch Self.keys.first(where: { $0.lowercased() == entry.key.lowercased() }) {
+        switch try entry.key(among: Self.keys) {
         case "Visibility": switches.visibility = try entry.choice()
         case "MaxVisibility": switches.maxVisibility = try entry.choice()
         case "Detecting": switches.isDetecting = try entry.flag()
         case "LogRanges": logRanges = try entry.choice()
         case "LogPeers": logPeers = try entry.choice()
+        case "LogPlaces": logsPlaces = try entry.flag()
         case "ImmediateEdge": engine.edges.immediateDBm = try entry.edge()
         case "NearEdge": engine.edges.nearDBm = try entry.edge()
         case "Identifier":
@@ -69,43 +86,13 @@ package struct Configuration {
                 Quantity($0)?.seconds.flatMap { (1...86400).contains($0) ? $0 : nil }
             }
         case "PowerAtOneMetre":
-            powerAtOneMetre = try entry.optional("a level from -100 dBm to -20 dBm") { text in
-                Quantity(text).flatMap { ["", "dbm"].contains($0.unit) ? Int(exactly: $0.number.rounded()) : nil }
-                    .flatMap { Int.plausiblePowerAtOneMetre.contains($0) ? $0 : nil }
-            }
-        default:
-            throw entry.error(
-                "there is no key \(entry.key.printable); the keys are \(Self.keys.joined(separator: ", "))")
+            powerAtOneMetre = try entry.optional("a level from -100 dBm to -20 dBm") { Quantity($0)?.powerAtOneMetre }
+        default: break
         }
     }
 }
 
 extension INIFile.Entry {
-    func parse<Value>(_ valid: String, _ convert: (String) -> Value?) throws(INIError) -> Value {
-        guard let parsed = convert(bareValue) else {
-            throw error("\(key) cannot be \"\(value.printable)\"; use \(valid)")
-        }
-        return parsed
-    }
-
-    func choice<Choice: CaseIterable & RawRepresentable<String>>() throws(INIError) -> Choice {
-        try parse("one of: " + Choice.allCases.map(\.rawValue).joined(separator: ", ")) {
-            Choice(rawValue: $0.lowercased())
-        }
-    }
-
-    func flag() throws(INIError) -> Bool {
-        let words = [
-            "yes": true, "true": true, "on": true, "1": true, "no": false, "false": false, "off": false, "0": false,
-        ]
-        return try parse("one of: yes, no") { words[$0.lowercased()] }
-    }
-
-    /// An empty value brings back the default, so that a drop-in can undo the main file.
-    fileprivate func optional<Value>(_ valid: String, _ convert: (String) -> Value?) throws(INIError) -> Value? {
-        bareValue.isEmpty ? nil : try parse(valid, convert)
-    }
-
     fileprivate func edge() throws(INIError) -> Double {
         try parse("a level from -120 dBm to -20 dBm, or a distance from 0.1 m to 100 m") { text in
             guard let edge = Quantity(text) else { return nil }
@@ -114,13 +101,5 @@ extension INIFile.Entry {
             }
             return ["", "dbm"].contains(edge.unit) && (-120 ... -20).contains(edge.number) ? edge.number : nil
         }
-    }
-
-    /// Without a trailing comment or surrounding quotes.
-    private var bareValue: String {
-        let words = value.split(separator: " ", omittingEmptySubsequences: false).prefix { !$0.hasPrefix("#") }
-        let text = words.reversed().drop(while: \.isEmpty).reversed().joined(separator: " ")
-        let isQuoted = text.count >= 2 && text.first == text.last && "\"'".contains(text.first ?? " ")
-        return isQuoted ? String(text.dropFirst().dropLast()) : text
     }
 }

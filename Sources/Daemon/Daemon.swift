@@ -14,6 +14,7 @@ public enum Daemon {
         "nighd", summary: "Finds nearby people over Bluetooth LE, and tells programs over D-Bus.",
         options: [
             Option("check-config", "Check the configuration, and do not start"),
+            Option("version", "Print the version"),
             Option("config", value: "FILE", "Read this instead of \(Configuration.standardPath)"),
             Option("state-dir", value: "DIR", "Keep the key and the user's choices here instead of /var/lib/nigh"),
             Option("bus", value: "ADDRESS", "Use this bus instead of the system bus"),
@@ -24,8 +25,8 @@ public enum Daemon {
     public static func main(_ words: [String]) -> Int32 {
         do {
             let arguments = try syntax.parse(words)
-            guard !arguments.wantsHelp else {
-                Output.standard.note(syntax.help)
+            guard !arguments.wantsHelp, !arguments.has("version") else {
+                Output.standard.note(arguments.wantsHelp ? syntax.help : "nighd \(nighVersion)")
                 return 0
             }
             let path = arguments["config"] ?? Configuration.standardPath

@@ -15,6 +15,14 @@ struct EventJournal {
                     ("MESSAGE_ID", "5e1c0b7a9d3f4a62b8e4c1d07f6a2e95"), ("NIGH_EVENT", "state"),
                     ("NIGH_STATE", status.state.rawValue), ("NIGH_VISIBILITY", status.visibility.rawValue),
                 ])
+        case .place(let place):
+            guard configuration.logsPlaces else { return }
+            Journal.log(
+                .info, "\(place.isInside ? "Entered" : "Exited") \(place.name.printable)",
+                fields: [
+                    ("MESSAGE_ID", "2b8e5f71c4a94d06b3d7e1a9f0c65483"), ("NIGH_EVENT", place.change),
+                    ("NIGH_PLACE", place.name.printable),
+                ])
         case .peer(.arrived, let peer):
             record(peer, "arrived, \(peer.range)", event: "arrived", id: "a3d94f1e6b0c47d58c27e9b15a4f0d63")
         case .peer(.range, let peer):

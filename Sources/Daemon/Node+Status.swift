@@ -12,7 +12,12 @@ extension Node {
         status.isBluetoothAvailable = radio.adapter != nil
         status.isOnAir = isOnAir
         (status.state, status.reason) = listeningState
-        status.onAirReason = onAirReason + (fallbackNotice ?? "")
+        status.onAirReason =
+            onAirReason + (beacons.clients.isEmpty ? "" : " A program sends a beacon.") + (fallbackNotice ?? "")
+        status.isTransmitting = beacons.isOnAir
+        status.beaconFailure = beacons.failure.map {
+            "Bluetooth refuses to send the beacon (\($0)). Nigh keeps trying."
+        }
         return status
     }
 
@@ -55,7 +60,9 @@ extension Node {
 
     private var onAirReason: String {
         let isPrivate = switches.visibility == .friends
-        guard switches.visibility != .none else { return "Nothing is sent." }
+        guard switches.visibility != .none else {
+            return beacons.clients.isEmpty ? "Nothing is sent." : "The ID is not sent."
+        }
         if let absence = radio.absence { return absence.description }
         if isPrivate, let obstacle = credentials.canProve ? tokens.obstacle : Self.overrideNotice { return obstacle }
         if let failure = isPrivate ? tokens.registration.failure?.description : broadcaster.failure {

@@ -9,6 +9,9 @@ final class Node {
     var onEvents: ([Event]) -> Void = { _ in }
     var onReport: (Peer) -> Void = { _ in }
     var onMeasurement: (Measurement) -> Void = { _ in }
+    var onBeaconsRanged: () -> Void = {}
+    var onCrossing: (_ client: String, Region, _ isInside: Bool) -> Void = { _, _, _ in }
+    var onLeaseEnd: (_ client: String, _ reason: String) -> Void = { _, _ in }
     var demand: SubscriptionOptions = [] {
         didSet { if demand != oldValue { reconcile() } }
     }
@@ -20,9 +23,13 @@ final class Node {
     let introducer: Introducer
     let detector: Detector
     let broadcaster: Broadcaster
+    let beacons: BeaconSender
+    let channels: Channels
+    let storage: Storage
+    var leases = Leases()
+    var places: Places
+    var announcedPlaces: [Place] = []
     private(set) var switches: Switches
-
-    private let storage: Storage
     private let expiry: Timer
     private var announced: Status?
 
@@ -32,26 +39,35 @@ final class Node {
         (self.radio, self.storage) = (radio, storage)
         people = try People(key: key, storage: storage, on: radio.loop)
         tokens = try TokenSender(radio: radio, key: key, storage: storage)
-        introducer = Introducer(on: radio.loop)
+        (introducer, channels) = (Introducer(on: radio.loop), Channels(on: radio.loop))
+        beacons = BeaconSender(radio: radio)
+        places = Places(configured: configuration.places, stored: try storage.load(StoredPlaces.self) ?? StoredPlaces())
         switches = Switches(
             choices: try storage.load(StoredChoices.self)?.choices ?? .init(), defaults: configuration.switches)
         detector = Detector(
             radio: radio, credentials: credentials, introducer: introducer, settings: configuration.engine)
         broadcaster = Broadcaster(
-            radio: radio, credentials: credentials, introducer: introducer,
+            radio: radio, credentials: credentials, introducer: introducer, channels: channels,
             powerAtOneMetre: configuration.powerAtOneMetre)
         expiry = Timer(on: radio.loop)
         for (id, correction) in try storage.load(StoredCalibrations.self)?.corrections ?? [:] {
             detector.setCorrection(correction, for: id)
         }
 
-        radio.onChange = { [unowned self] in reconcile() }
+        radio.onChange = { [unowned self] in
+            if radio.adapter == nil { channels.radioLost() }
+            reconcile()
+        }
         radio.onResume = { [detector] in detector.handle(.resumed) }
         radio.onRestart = { [unowned self] in
             detector.bluetoothdRestarted()
             broadcaster.bluetoothdRestarted()
+            beacons.bluetoothdRestarted()
             tokens.registration.forget()
         }
+        beacons.onChange = { [unowned self] in reconcile() }
+        channels.onChange = { [unowned self] in reconcile() }
+        detector.onChannelLink = channels.adopt
         tokens.onChange = { [unowned self] in reconcile() }
         broadcaster.onChange = { [unowned self] in reconcile() }
         broadcaster.onIntroduction = { [detector] in detector.handle(.introduced($0, $1)) }
@@ -81,13 +97,19 @@ final class Node {
 
     func setVisibility(_ visibility: Visibility, for duration: Seconds?) throws(NighError) {
         try checkAgainstCap(visibility)
+        endLeases(
+            thatSend: visibility < .everyone, thatListen: false, because: "The visibility was set to \(visibility).")
         try choose { $0.choose(visibility, until: duration.map { Clocks.uptime + $0 }) }
     }
 
-    func setDetecting(_ isOn: Bool) throws(NighError) { try choose { $0.setDetecting(isOn) } }
+    func setDetecting(_ isOn: Bool) throws(NighError) {
+        endLeases(thatSend: false, thatListen: !isOn, because: "Nigh was stopped.")
+        try choose { $0.setDetecting(isOn) }
+    }
 
     /// Nil ends a pause.
     func pause(for duration: Seconds?) throws(NighError) {
+        endLeases(thatSend: duration != nil, thatListen: duration != nil, because: "Nigh was paused.")
         try choose { $0.pause(until: duration.map { Clocks.uptime + $0 }) }
     }
 
@@ -103,11 +125,11 @@ final class Node {
         reconcile()
     }
 
-    func releaseHold(of client: String) {
+    func forget(_ client: String) {
         introducer.forget(client)
-        let before = switches
         switches.hold(nil, for: client)
-        if switches != before { reconcile() }
+        endLease(of: client)
+        reconcile()
     }
 
     func setCorrection(_ decibels: Double, for id: PeerID) throws(NighError) {
@@ -123,7 +145,7 @@ final class Node {
         try storage.store(StoredCalibrations(detector.engine.peers.corrections))
     }
 
-    private func checkAgainstCap(_ visibility: Visibility) throws(NighError) {
+    func checkAgainstCap(_ visibility: Visibility) throws(NighError) {
         guard visibility > switches.defaults.maxVisibility else { return }
         throw NighError(
             .aboveMaxVisibility, "This machine's nighd.conf sets MaxVisibility=\(switches.defaults.maxVisibility).")
@@ -147,10 +169,14 @@ final class Node {
     }
 
     func reconcile() {
+        applyLeases(to: &switches)
+        switches.places = places.rules(by: detector.engine.beacons)
         let isVisible = switches.visibility == .everyone
         broadcaster.update(isVisible: isVisible, isDetecting: switches.isDetecting)
         tokens.update(visibility: switches.visibility)
+        if beacons.update() && detector.engine.isListening(at: Clocks.uptime) { detector.handle(.makeWay) }
         var conditions = Conditions()
+        (conditions.regions, conditions.channelTargets) = (places.regions.union(leases.regions), channels.targets)
         conditions.isDetecting = switches.isDetecting
         conditions.hasRadio = radio.adapter != nil
         conditions.mayConnect = isVisible || demand.contains(.read)
@@ -158,7 +184,8 @@ final class Node {
         conditions.isRecording = demand.contains(.measurements)
         conditions.isAudioPlaying = radio.isAudioPlaying
         conditions.ownTag = broadcaster.tag
-        conditions.ownAdvertisingInterval = switches.visibility == .none ? 0 : radio.advertisingInterval ?? 0
+        let isSilent = switches.visibility == .none && beacons.clients.isEmpty
+        conditions.ownAdvertisingInterval = isSilent ? 0 : radio.advertisingInterval ?? 0
         if detector.engine.conditions.canListen && !conditions.canListen { people.checkpoint() }
         if conditions != detector.engine.conditions { detector.handle(.conditions(conditions)) }
         let status = status
@@ -181,6 +208,8 @@ final class Node {
                     Measurement(
                         .reading(id: id.text, rssi: reading.rssi, txPower: reading.txPower, correction: correction),
                         uptime: time))
+            case .beaconsRanged: onBeaconsRanged()
+            case .whereaboutsChanged: whereaboutsChanged()
             case .startScan, .refreshScan, .stopScan, .dial, .hangUp: break
             }
         }

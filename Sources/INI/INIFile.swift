@@ -23,6 +23,8 @@ public struct INIFile {
 
     /// libinih's default buffer, less the newline and the terminator.
     public static let lineLimit = 197
+    /// libinih silently cuts a heading after one byte more than this.
+    static let headingLimit = 48
 
     public let entries: [Entry]
 

@@ -4,7 +4,7 @@ import Presence
 public struct Credentials: Sendable {
     public let id: PeerID
     public private(set) var name: String?
-    let key: NodeKey?
+    public let key: NodeKey?
 
     /// An ID that overrides the key's own cannot be proved.
     public init(key: NodeKey, override: PeerID? = nil, name: String? = nil) {
@@ -57,7 +57,7 @@ public struct Handshake: Sendable {
     public func greeting(with statement: [UInt8] = []) -> [UInt8] { [Self.version] + diallerNonce + statement }
 
     public func statement(of credentials: Credentials, as role: Role, at address: Address) -> [UInt8] {
-        let texts = [credentials.id.text, credentials.name ?? ""].flatMap { [UInt8(clamping: $0.utf8.count)] + $0.utf8 }
+        let texts = [credentials.id.text, credentials.name ?? ""].flatMap(\.counted)
         guard let key = credentials.key else { return texts }
         return texts + key.publicKey.bytes + key.sign(transcript(role, address, texts))
     }
@@ -77,14 +77,5 @@ public struct Handshake: Sendable {
     /// The role stops a proof being reflected, the nonces a replay, and the address a relay from another address.
     private func transcript(_ role: Role, _ address: Address, _ texts: [UInt8]) -> [UInt8] {
         Array("nigh proof v1\0".utf8) + [role.rawValue] + challenge + diallerNonce + address.wireBytes + texts
-    }
-}
-
-extension ArraySlice<UInt8> {
-    /// Takes a length byte and that many bytes.
-    fileprivate mutating func popCounted() -> Self? {
-        guard let length = popFirst().map(Int.init), length <= count else { return nil }
-        defer { removeFirst(length) }
-        return prefix(length)
     }
 }

@@ -25,12 +25,20 @@ public struct NodeKey: Sendable {
 
     /// X25519, on both keys' Montgomery forms.
     func sharedSecret(with other: PublicKey) -> [UInt8]? {
-        let empty = [UInt8](repeating: 0, count: crypto_scalarmult_bytes())
-        var (ours, theirs, shared) = (empty, empty, empty)
-        let isValid =
-            crypto_sign_ed25519_sk_to_curve25519(&ours, secret) == 0
-            && crypto_sign_ed25519_pk_to_curve25519(&theirs, other.bytes) == 0
-        return isValid && crypto_scalarmult(&shared, ours, theirs) == 0 ? shared : nil
+        var shared = [UInt8](repeating: 0, count: crypto_scalarmult_bytes())
+        return other.exchangeForm.flatMap { crypto_scalarmult(&shared, exchangeForm, $0) == 0 ? shared : nil }
+    }
+
+    func unseal(_ sealed: [UInt8]) -> [UInt8]? {
+        guard sealed.count > crypto_box_sealbytes(), let visible = publicKey.exchangeForm else { return nil }
+        var message = [UInt8](repeating: 0, count: sealed.count - crypto_box_sealbytes())
+        return crypto_box_seal_open(&message, sealed, UInt64(sealed.count), visible, exchangeForm) == 0 ? message : nil
+    }
+
+    private var exchangeForm: [UInt8] {
+        var converted = [UInt8](repeating: 0, count: crypto_scalarmult_bytes())
+        crypto_sign_ed25519_sk_to_curve25519(&converted, secret)
+        return converted
     }
 
     func sign(_ message: [UInt8]) -> [UInt8] {
@@ -48,10 +56,20 @@ struct PublicKey: Equatable, Sendable {
 
     /// A version 8 UUID made of the key's hash.
     var id: PeerID {
-        var hash = hash("nigh id v1", bytes)
-        hash[6] = hash[6] & 0x0F | 0x80
-        hash[8] = hash[8] & 0x3F | 0x80
-        return PeerID(UUID128(bytes: hash)!)
+        PeerID(UUID128(version: 8, from: hash("nigh id v1", bytes)))
+    }
+
+    /// The Montgomery form; nil if it is no valid point.
+    var exchangeForm: [UInt8]? {
+        var converted = [UInt8](repeating: 0, count: crypto_scalarmult_bytes())
+        return bytes.count == Self.size && crypto_sign_ed25519_pk_to_curve25519(&converted, bytes) == 0
+            ? converted : nil
+    }
+
+    /// An anonymous box that only this key's holder can open.
+    func seal(_ message: [UInt8]) -> [UInt8]? {
+        var sealed = [UInt8](repeating: 0, count: message.count + crypto_box_sealbytes())
+        return exchangeForm.flatMap { crypto_box_seal(&sealed, message, UInt64(message.count), $0) == 0 ? sealed : nil }
     }
 
     func hasSigned(_ message: [UInt8], as signature: [UInt8]) -> Bool {

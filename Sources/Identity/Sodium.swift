@@ -1,4 +1,5 @@
 import CSodium
+import Presence
 
 /// libsodium must be started once before any other call.
 let isSodiumReady = sodium_init() >= 0
@@ -9,6 +10,22 @@ func hash(_ context: String, _ message: [UInt8], key: [UInt8] = [], size: Int = 
     var digest = [UInt8](repeating: 0, count: size)
     crypto_generichash(&digest, size, input, UInt64(input.count), key, key.count)
     return digest
+}
+
+/// In a time that tells nothing of where they differ.
+public func isSameSecret(_ one: String, _ other: String) -> Bool {
+    let digests = [one, other].map { hash("nigh secret v1", Array($0.utf8), size: 32) }
+    return sodium_memcmp(digests[0], digests[1], digests[0].count) == 0
+}
+
+extension UUID128 {
+    public static func random() -> UUID128 { UUID128(version: 4, from: .secureRandom(count: 16)) }
+
+    init(version: UInt8, from noise: [UInt8]) {
+        var bytes = noise
+        (bytes[6], bytes[8]) = (bytes[6] & 0x0F | version << 4, bytes[8] & 0x3F | 0x80)
+        self.init(bytes: bytes)!
+    }
 }
 
 public enum Base64Alphabet {

@@ -24,6 +24,18 @@ public enum Files {
         }
     }
 
+    /// A password or a token: the file's first line.
+    public static func readSecret(_ path: String) throws(SystemError) -> String {
+        String(try read(path).trimmingPrefix { $0 == "\u{FEFF}" }.prefix { !$0.isNewline })
+    }
+
+    /// Changes whenever the file does. Nil if it is missing.
+    public static func stamp(of path: String) -> [Int]? {
+        var status = stat()
+        return stat(path, &status) == 0
+            ? [Int(status.st_ino), status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec] : nil
+    }
+
     /// After a crash, a power cut or a full disk, the file holds either all of the old text or all of the new.
     public static func replace(_ path: String, with text: String, mode: mode_t = 0o600) throws(SystemError) {
         // A symbolic link stays one.
@@ -76,6 +88,10 @@ public enum Files {
 
     public static func remove(_ path: String) throws(SystemError) { try check(unlink(path), "remove \(path)") }
 
+    public static func isWritable(_ path: String) -> Bool {
+        access(path, W_OK) == 0 && access(directory(of: resolve(path)), W_OK) == 0
+    }
+
     public static func isProgram(_ path: String) -> Bool {
         var status = stat()
         return stat(path, &status) == 0 && status.st_mode & S_IFMT == S_IFREG && access(path, X_OK) == 0
@@ -88,7 +104,7 @@ public enum Files {
     }
 
     /// Without symbolic links, if it exists.
-    static func resolve(_ path: String) -> String {
+    public static func resolve(_ path: String) -> String {
         let target = realpath(path, nil)
         defer { free(target) }
         return target.map { String(cString: $0) } ?? path

@@ -27,7 +27,7 @@ final class Attachment {
             guard wasEverAttached, let isWorthRepeating else { return attach(request, argument) }
             fetchStatus { [unowned self] in if isWorthRepeating($0) { attach(request, argument) } }
         }
-        connection.onDisconnect = { fail(NighError(.unavailable, "The connection to the bus was lost.")) }
+        connection.onDisconnect = { fail(.busLost) }
         // Starts the daemon if need be, but only now: one that the administrator stops later stays stopped.
         connection.call(.call(BusAPI.name, BusAPI.path, Standard.peer, "Ping")) { result in
             if case .failure(let error) = result { fail(NighError(error)) }

@@ -1,7 +1,11 @@
 import DBus
 
+@_exported import struct Presence.BeaconFrame
+@_exported import struct Presence.BeaconID
 @_exported import enum Presence.PeerChange
 @_exported import enum Presence.Proximity
+@_exported import struct Presence.Region
+@_exported import struct Presence.UUID128
 @_exported import enum Presence.Visibility
 
 /// The one definition of the bus API. docs/bus-api.md explains each member.
@@ -37,6 +41,37 @@ package enum BusAPI {
     package static let getHistory = Member("GetHistory", in: ["id": "s", "since": "d"], out: ["encounters": "aa{sv}"])
     package static let clearHistory = Member("ClearHistory", in: ["id": "s"])
 
+    package static let getPlaces = Member("GetPlaces", out: ["places": "aa{sv}"])
+    package static let setPlace = Member(
+        "SetPlace", in: ["name": "s", "region": "s", "visibility": "s", "notify": "b"])
+    package static let removePlace = Member("RemovePlace", in: ["name": "s"])
+    package static let sealReport = Member(
+        "SealReport",
+        in: [
+            "board": "s", "office": "s", "date": "s", "counter": "t", "first_heard": "x", "last_heard": "x",
+            "present": "b",
+        ],
+        out: ["report": "ay"])
+    package static let signMembership = Member(
+        "SignMembership", in: ["room": "s", "key": "ay", "name": "s"], out: ["membership": "ay"])
+
+    package static let holdDetecting = Member("HoldDetecting")
+    package static let monitorRegions = Member("MonitorRegions", in: ["regions": "as"])
+    package static let rangeBeacons = Member("RangeBeacons", in: ["regions": "as"])
+    package static let transmitBeacon = Member("TransmitBeacon", in: ["beacon": "s", "power_dbm": "i", "alone": "b"])
+    package static let acceptChannels = Member("AcceptChannels", in: ["topic": "s"])
+    package static let openChannel = Member(
+        "OpenChannel", in: ["id": "s", "topic": "s", "timeout_ms": "u"], out: ["channel": "u", "peer": "a{sv}"])
+    package static let send = Member("Send", in: ["channel": "u", "message": "ay"])
+    package static let closeChannel = Member("CloseChannel", in: ["channel": "u"])
+
+    package static let placeChanged = Member("PlaceChanged", out: ["event": "a{sv}"])
+    package static let regionChanged = Member("RegionChanged", out: ["region": "s", "inside": "b"])
+    package static let beaconsRanged = Member("BeaconsRanged", out: ["beacons": "aa{sv}"])
+    package static let channelOpened = Member("ChannelOpened", out: ["channel": "u", "peer": "a{sv}"])
+    package static let channelReceived = Member("ChannelReceived", out: ["channel": "u", "message": "ay"])
+    package static let channelClosed = Member("ChannelClosed", out: ["channel": "u"])
+    package static let leaseEnded = Member("LeaseEnded", out: ["reason": "s"])
     package static let stateChanged = Member("StateChanged", out: ["event": "a{sv}"])
     package static let foundDevices = Member("FoundDevices", out: ["ranges": "a{ss}"])
     package static let measured = Member("Measured", out: ["measurement": "a{sv}"])
@@ -54,7 +89,8 @@ package enum BusAPI {
     }
 
     package static var signals: [Member] {
-        PeerChange.allCases.map(signal) + [stateChanged, foundDevices, measured, signalsMissed]
+        PeerChange.allCases.map(signal) + [stateChanged, placeChanged, foundDevices, measured, signalsMissed]
+            + [regionChanged, beaconsRanged, channelOpened, channelReceived, channelClosed, leaseEnded]
     }
 
     package static func encode(_ ranges: some Sequence<(id: String, range: Proximity)>) -> Value {

@@ -29,6 +29,9 @@ final class EventFeed {
     private func takeSnapshot() {
         awaitsSnapshot = true
         attachment.fetchStatus { [unowned self] in publish(splicer.pass(Event(.state($0)))) }
+        attachment.call(BusAPI.interface, BusAPI.getPlaces.name) { [unowned self] in
+            publish(splicer.snapshot([Place](reply: $0)))
+        }
         attachment.call(BusAPI.interface, BusAPI.getPeers.name) { [unowned self] reply in
             awaitsSnapshot = false
             publish(splicer.snapshot([Peer](reply: reply)))
@@ -38,7 +41,7 @@ final class EventFeed {
     private func receive(_ member: String, _ argument: Value?) {
         guard member != BusAPI.signalsMissed.name else { return takeSnapshot() }
         // News of a peer that comes before the snapshot is already in it.
-        guard !awaitsSnapshot || member == BusAPI.stateChanged.name,
+        guard !awaitsSnapshot || [BusAPI.stateChanged.name, BusAPI.placeChanged.name].contains(member),
             let event = argument?.properties.flatMap(Event.init)
         else { return }
         publish(splicer.pass(event))

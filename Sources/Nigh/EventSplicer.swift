@@ -5,11 +5,14 @@ struct EventSplicer {
     /// Present before the daemon restarted, and not heard by the new one yet.
     private var unconfirmed: Set<String> = []
 
+    private var inside: [String: Place] = [:]
+    private var unconfirmedPlaces: Set<String> = []
+
     /// The daemon is listening for peers from before its restart.
-    var isConfirming: Bool { !unconfirmed.isEmpty && status?.state == .running }
+    var isConfirming: Bool { !(unconfirmed.isEmpty && unconfirmedPlaces.isEmpty) && status?.state == .running }
 
     mutating func daemonVanished() -> [Event] {
-        unconfirmed = Set(present.keys)
+        (unconfirmed, unconfirmedPlaces) = (Set(present.keys), Set(inside.keys))
         var blind = Status()
         blind.id = status?.id ?? ""
         blind.reason = "nighd is not running."
@@ -22,7 +25,13 @@ struct EventSplicer {
         return depart(missing) + peers.flatMap { pass(Event(.peer(.arrived, $0))) }
     }
 
-    mutating func giveUpOnUnconfirmed() -> [Event] { depart(unconfirmed) }
+    mutating func snapshot(_ places: [Place]) -> [Event] {
+        let entered = places.filter(\.isInside)
+        let missing = Set(inside.keys).subtracting(entered.map(\.name)).subtracting(unconfirmedPlaces)
+        return exit(missing) + entered.flatMap { pass(Event(.place($0))) }
+    }
+
+    mutating func giveUpOnUnconfirmed() -> [Event] { depart(unconfirmed) + exit(unconfirmedPlaces) }
 
     mutating func pass(_ event: Event) -> [Event] {
         switch event.kind {
@@ -30,6 +39,10 @@ struct EventSplicer {
             new.activity = nil
             if new.state == .stopped { (present, unconfirmed) = ([:], []) }
             return exchange(&status, with: new) == new ? [] : [Event(.state(new), time: event.time)]
+        case .place(let place):
+            unconfirmedPlaces.remove(place.name)
+            let wasInside = exchange(&inside[place.name], with: place.isInside ? place : nil) != nil
+            return wasInside == place.isInside ? [] : [event]
         case .peer(let change, let peer):
             unconfirmed.remove(peer.id)
             let before = exchange(&present[peer.id], with: change == .left ? nil : peer)
@@ -42,6 +55,10 @@ struct EventSplicer {
                 )
             return isSame ? [] : [Event(.peer(.changed, peer), time: event.time)]
         }
+    }
+
+    private mutating func exit(_ names: Set<String>) -> [Event] {
+        names.sorted().compactMap { inside[$0] }.flatMap { pass(Event(.place($0.exited))) }
     }
 
     private mutating func depart(_ ids: Set<String>) -> [Event] {

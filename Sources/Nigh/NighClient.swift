@@ -25,6 +25,7 @@ public final class NighClient: Sendable {
     private static let backlogLimit = 100_000
 
     private let thread: LoopThread<Bus>
+    private let address: String?
     private let startsDaemon: Bool
 
     /// With no address: the bus that `NIGH_BUS` names, else the system bus. A program that keeps retrying should
@@ -32,6 +33,7 @@ public final class NighClient: Sendable {
     public init(busAddress: String? = nil, startsDaemon: Bool = true) async throws {
         self.startsDaemon = startsDaemon
         let address = busAddress ?? ThisProcess.environment("NIGH_BUS")
+        self.address = address
         thread = try await LoopThread { Bus(address: address, loop: $0) }
     }
 
@@ -97,7 +99,9 @@ public final class NighClient: Sendable {
         try await call(BusAPI.setCorrection, .string(id), .double(decibels))
     }
 
-    /// The state and an arrival for each peer present, then changes as they happen.
+    public func lease() async throws -> Lease { try await Lease(busAddress: address) }
+
+    /// The state, an arrival for each peer present and an entry for each place that we are in, then changes.
     public func events(_ options: SubscriptionOptions = []) -> Updates<Event> {
         updates(BusAPI.subscribe, .properties(options.fields), latestOnly: false) { EventFeed(following: $0, emit: $1) }
     }
@@ -127,25 +131,20 @@ public final class NighClient: Sendable {
 
     /// For a method whose last argument is how many milliseconds it may wait.
     func call(_ method: Member, _ arguments: Value..., waiting wait: Duration) async throws -> [Value] {
-        let milliseconds = UInt32(min(max(wait / .milliseconds(1), 0), Double(UInt32.max)))
-        return try await call(
-            BusAPI.interface, method.name, arguments + [.uint32(milliseconds)], wait: Double(milliseconds) / 1000)
+        try await call(BusAPI.interface, method.name, arguments + [wait.milliseconds], wait: wait / .seconds(1))
     }
 
     private func call(_ interface: String, _ member: String, _ arguments: [Value], wait: Double = 0) async throws
         -> [Value]
     {
         defer { withExtendedLifetime(thread) {} }
-        return try await withCheckedThrowingContinuation { continuation in
-            thread.post { [startsDaemon] bus in
-                let finish: Connection.Reply = { continuation.resume(with: $0.mapError(NighError.init)) }
-                do throws(BusError) {
-                    try bus.connection().call(
-                        .call(BusAPI.name, BusAPI.path, interface, member, arguments, autoStart: startsDaemon),
-                        timeout: wait + 25, reply: finish)
-                } catch {
-                    finish(.failure(error))
-                }
+        return try await thread.answer { [startsDaemon] bus, finish in
+            do throws(BusError) {
+                let message = Message.call(
+                    BusAPI.name, BusAPI.path, interface, member, arguments, autoStart: startsDaemon)
+                try bus.connection().call(message, timeout: max(wait, 0) + 25) { finish($0.mapError(NighError.init)) }
+            } catch {
+                finish(.failure(NighError(error)))
             }
         }
     }
@@ -180,6 +179,8 @@ public final class NighClient: Sendable {
 }
 
 extension Duration {
+    var milliseconds: Value { .uint32(UInt32(min(max(self / .milliseconds(1), 0), Double(UInt32.max)))) }
+
     /// Whole seconds, and never the 0 that means "for good".
     fileprivate var onBus: Value { .uint32(max(UInt32(clamping: components.seconds), 1)) }
 }

@@ -13,6 +13,10 @@ public struct NighError: Error, Equatable, CustomStringConvertible {
         /// The daemon is stopped or blind.
         case notListening = "NotListening"
         case timedOut = "TimedOut"
+        /// The peer proved its ID, but no program there waits on that topic.
+        case refused = "Refused"
+        /// The link to the peer failed, or the channel is closed.
+        case unreachable = "Unreachable"
         /// The bus or the daemon cannot be reached. Only the client gives this.
         case unavailable = "Unavailable"
     }
@@ -21,6 +25,7 @@ public struct NighError: Error, Equatable, CustomStringConvertible {
     /// Names the cause and the next step.
     public let description: String
 
+    static let busLost = NighError(.unavailable, "The connection to the bus was lost.")
     private static let prefix = "org.nigh.Nigh1.Error."
 
     package init(_ kind: Kind, _ description: String) {

@@ -31,6 +31,10 @@ public struct Status: Equatable, Sendable {
     public var isBluetoothAvailable = false
     public var isOnAir = false
     public var onAirReason = ""
+    /// Programs' beacons are on the air, whatever the visibility.
+    public var isTransmitting = false
+    /// Why a program's beacon is not.
+    public var beaconFailure: String?
     /// Nil in events.
     public var activity: Activity?
 
@@ -38,7 +42,8 @@ public struct Status: Equatable, Sendable {
     private static let propertyNames = [
         "id": "Identifier", "name": "Name", "state": "State", "reason": "StateReason", "visibility": "Visibility",
         "detecting": "Detecting", "bluetooth_available": "BluetoothAvailable", "on_air": "OnAir",
-        "on_air_reason": "OnAirReason", "scan_duty": "ScanDuty", "scan_reason": "ScanReason",
+        "on_air_reason": "OnAirReason", "transmitting": "Transmitting", "beacon_failure": "BeaconFailure",
+        "scan_duty": "ScanDuty", "scan_reason": "ScanReason",
         "fast_clients": "FastClients", "advertising_interval_ms": "AdvertisingInterval",
     ]
 
@@ -56,6 +61,7 @@ public struct Status: Equatable, Sendable {
         isBluetoothAvailable = fields["bluetooth_available"] == .bool(true)
         isOnAir = fields["on_air"] == .bool(true)
         onAirReason = fields["on_air_reason"]?.string ?? ""
+        (isTransmitting, beaconFailure) = (fields["transmitting"] == .bool(true), fields.text("beacon_failure"))
         guard let duty = fields["scan_duty"]?.double else { return }
         activity = Activity()
         activity?.scanDuty = duty
@@ -64,6 +70,9 @@ public struct Status: Equatable, Sendable {
         activity?.advertisingInterval = fields["advertising_interval_ms"]?.integer ?? 0
     }
 
+    /// What keeps a program that listens and transmits from working, if anything.
+    public var trouble: String? { state == .running ? beaconFailure : reason }
+
     package var summary: String { "\(state). " + (onAirReason == reason ? "" : onAirReason + " ") + reason }
 
     package var fields: Properties {
@@ -71,7 +80,8 @@ public struct Status: Equatable, Sendable {
             "id": .string(id), "name": .string(name ?? ""), "state": .string(state.rawValue), "reason": .string(reason),
             "visibility": .string(visibility.rawValue), "detecting": .bool(isDetecting),
             "bluetooth_available": .bool(isBluetoothAvailable), "on_air": .bool(isOnAir),
-            "on_air_reason": .string(onAirReason),
+            "on_air_reason": .string(onAirReason), "transmitting": .bool(isTransmitting),
+            "beacon_failure": .string(beaconFailure ?? ""),
         ]
         guard let activity else { return fields }
         fields["scan_duty"] = .double(activity.scanDuty)

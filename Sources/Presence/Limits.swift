@@ -9,4 +9,11 @@ public enum Limits {
     /// Friends and labelled peers together.
     public static let contacts = 2_000
     public static let encounters = 20_000
+    public static let beacons = 2_000
+    public static let places = 100
+    /// For one client.
+    public static let regions = 100
+    /// Those that we open, and as many that others open. Few controllers hold more links.
+    public static let channels = 7
+    public static let channelMessageBytes = 16_384
 }

@@ -17,6 +17,13 @@ public struct Quantity: Equatable {
 
     public static let durationExamples = "such as 90s, 10m or 1.5h"
 
+    /// In dBm, if it is a level that a radio could have at a metre.
+    public var powerAtOneMetre: Int? {
+        Int(exactly: number.rounded()).flatMap {
+            ["", "dbm"].contains(unit) && Int.plausiblePowerAtOneMetre.contains($0) ? $0 : nil
+        }
+    }
+
     /// As a duration; a bare number is seconds.
     public var seconds: Seconds? {
         let scale: Seconds? =

@@ -27,20 +27,44 @@ public struct Switches: Equatable, Sendable {
         public init() {}
     }
 
+    public struct PlaceRule: Equatable, Sendable {
+        let visibility: Visibility
+        let whereabouts: Whereabouts
+
+        public init(_ visibility: Visibility, _ whereabouts: Whereabouts) {
+            (self.visibility, self.whereabouts) = (visibility, whereabouts)
+        }
+    }
+
     public private(set) var choices: Choices
     public let defaults: Defaults
+    /// Of each place that has a visibility.
+    public var places: [PlaceRule] = []
+    public var isDetectingHeld = false
     private var holds: [String: Visibility] = [:]
 
     public init(choices: Choices, defaults: Defaults) { (self.choices, self.defaults) = (choices, defaults) }
 
     public var isPaused: Bool { choices.pauseEnd != nil }
-    public var isDetecting: Bool { !isPaused && choices.isDetecting ?? defaults.isDetecting }
+    public var isDetecting: Bool { !isPaused && (isDetectingHeld || choices.isDetecting ?? defaults.isDetecting) }
     public var nextExpiry: Seconds? { [choices.temporary?.end, choices.pauseEnd].compactMap(\.self).min() }
 
     /// Where clients' holds differ, the most private wins.
     public var visibility: Visibility {
-        let wanted = holds.values.min() ?? choices.temporary?.value ?? choices.visibility ?? defaults.visibility
+        let wanted = holds.values.min() ?? choices.temporary?.value ?? lasting
         return isPaused ? .none : min(wanted, defaults.maxVisibility)
+    }
+
+    /// What the user chose for good, whatever holds and places make of it just now.
+    public var chosen: Visibility { choices.visibility ?? defaults.visibility }
+
+    /// A place where we may be can only hide us, and none shows a user who chose to hide.
+    private var lasting: Visibility {
+        guard choices.visibility != Visibility.none else { return .none }
+        func least(_ whereabouts: Whereabouts) -> Visibility? {
+            places.filter { $0.whereabouts == whereabouts }.map(\.visibility).min()
+        }
+        return min(least(.inside) ?? chosen, least(.unknown) ?? .everyone)
     }
 
     /// What `StartBroadcasting` brings back.
@@ -63,6 +87,7 @@ public struct Switches: Equatable, Sendable {
 
     public mutating func setDetecting(_ isOn: Bool) {
         choices.isDetecting = isOn
+
     }
 
     public mutating func pause(until end: Seconds?) { choices.pauseEnd = end }

@@ -1,5 +1,5 @@
 /// Who can see this node, most private first.
-public enum Visibility: String, CaseIterable, Comparable, Sendable {
+public enum Visibility: String, CaseIterable, Codable, Comparable, Sendable {
     case none, friends, everyone
 
     public static func < (lhs: Self, rhs: Self) -> Bool {

@@ -49,6 +49,15 @@ public final class LoopThread<State>: Sendable {
         }
     }
 
+    /// The same for a job that ends later, by calling `finish` once.
+    public func answer<Result: Sendable, Failure>(
+        _ job: @escaping @Sendable (State, _ finish: @escaping (Swift.Result<Result, Failure>) -> Void) -> Void
+    ) async throws -> Result {
+        try await withCheckedThrowingContinuation { continuation in
+            post { state in job(state) { continuation.resume(with: $0) } }
+        }
+    }
+
     private static func serve(_ mailbox: Mailbox, _ makeState: (EventLoop) throws -> State, started: () -> Void) throws
     {
         let loop = try EventLoop()
@@ -59,25 +68,4 @@ public final class LoopThread<State>: Sendable {
         started()
         _ = withExtendedLifetime(watch) { loop.run() }
     }
-}
-
-private final class ThreadBody {
-    let run: @Sendable () -> Void
-    init(_ run: @escaping @Sendable () -> Void) { self.run = run }
-}
-
-private func detachThread(_ run: @escaping @Sendable () -> Void) -> Int32 {
-    let body = Unmanaged.passRetained(ThreadBody(run))
-    var thread = pthread_t()
-    let code = pthread_create(
-        &thread, nil,
-        { context in
-            Unmanaged<ThreadBody>.fromOpaque(context!).takeRetainedValue().run()
-            return nil
-        }, body.toOpaque())
-    guard code == 0 else {
-        body.release()
-        return code
-    }
-    return pthread_detach(thread)
 }

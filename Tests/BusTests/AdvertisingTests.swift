@@ -93,7 +93,8 @@ import Testing
         try await world.radio { $0.device(leaves).disconnect() }
 
         let proof = try await request(Scheme.proofCharacteristic, by: stays)
-        #expect(first.claim(in: proof, by: .answerer, at: StandIn.address) == Claim(id: PeerID(id)!, isVerified: true))
+        let address = try await world.radio { $0.address }
+        #expect(first.claim(in: proof, by: .answerer, at: address) == Claim(id: PeerID(id)!, isVerified: true))
         let flags = try await world.radio {
             $0.adapter!.registrar.characteristics.map { $0.properties["Flags"]?.strings }
         }

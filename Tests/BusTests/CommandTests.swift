@@ -107,7 +107,9 @@ import Testing
         #expect(
             ["ReverseServiceDiscovery", "1280 ms", "doctor --fix"].allSatisfy(
                 report.output.contains))
-        #expect(try await ![StandIn.address.text, world.client.status().id].contains(where: report.output.contains))
+        #expect(
+            try await ![world.radio { $0.address.text }, world.client.status().id].contains(
+                where: report.output.contains))
         #expect(try Files.read(file) == stock)
 
         try await world.nighctl("doctor", "--bluez-conf", file, "--fix", "--yes")

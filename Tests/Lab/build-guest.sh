@@ -10,7 +10,8 @@ kernel=$out/kernel
 
 packages=systemd,systemd-sysv,udev,kmod,dbus,bluez,polkitd,rfkill,procps,login,libnss-systemd,libpam-systemd
 packages+=,libglib2.0-bin,python3,python3-dbus,python3-gi,jq                    # clients of the bus API
-packages+=,libsodium23,libinih1,libcsv3,libmosquitto1,libmicrohttpd12           # what the product links
+packages+=,libsodium23,libinih1,libcsv3,libmosquitto1,libmicrohttpd12,libncursesw6,tzdata # what the product needs
+packages+=,mosquitto
 boot_modules=(virtio_pci virtio_blk virtio_console crc32c_generic ext4)
 modules=(hci_vhci bnep rfcomm binfmt_misc autofs4 uhid hid_generic evdev
     cmac ecb aes ecdh_generic algif_hash algif_skcipher drbg jitterentropy_rng ctr sha512 hmac)
@@ -97,7 +98,7 @@ UNIT
     systemd-machine-id-setup --root="$root"
     # These only slow the boot, or wake up in the middle of a scenario.
     systemctl --quiet --root="$root" mask serial-getty@.service getty@.service getty-static.service user@.service \
-        ldconfig.service e2scrub_reap.service {apt-daily,apt-daily-upgrade,dpkg-db-backup,e2scrub_all,fstrim}.timer
+        mosquitto.service ldconfig.service e2scrub_reap.service {apt-daily,apt-daily-upgrade,dpkg-db-backup,e2scrub_all,fstrim}.timer
     # This would carry one scenario's rfkill block into the next.
     systemctl --quiet --root="$root" mask systemd-rfkill.{service,socket}
     touch "$root/etc/.updated" "$root/var/.updated"

@@ -1,17 +1,18 @@
 #!/bin/bash
 # Run the lab's scenarios against a built product.
-# Usage: run.sh STAGE_DIR BIN_DIR [pytest arguments]
+# Usage: run.sh STAGE_DIR BIN_DIR DEB_DIR [pytest arguments]
 #   STAGE_DIR    the result of `make install DESTDIR=STAGE_DIR PREFIX=/usr`
 #   BIN_DIR      holds nighd, nighctl and nigh-sim
+#   DEB_DIR      the result of `make deb`
 # NIGH_LAB_PARTS chooses among "bookworm trixie pair".
 set -euo pipefail
-if [ $# -lt 2 ]; then
-    sed -n '3,6s/^# //p' "$0" >&2
+if [ $# -lt 3 ]; then
+    sed -n '3,7s/^# //p' "$0" >&2
     exit 2
 fi
 here=$(cd "$(dirname "$0")" && pwd)
-product=(--stage="$(realpath -e "$1")" --bin="$(realpath -e "$2")")
-shift 2
+product=(--stage="$(realpath -e "$1")" --bin="$(realpath -e "$2")" --deb="$(realpath -e "$3")")
+shift 3
 parts=${NIGH_LAB_PARTS:-bookworm trixie pair}
 "$here/setup.sh"
 cd "$here/scenarios"

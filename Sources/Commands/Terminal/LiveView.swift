@@ -9,13 +9,15 @@ struct LiveView {
     private var area = LiveArea(on: .standard)
     private var status: Status?
     private var peers: [String: Peer] = [:]
+    private var places: [String: Place] = [:]
     private var plots: [String: SignalPlot] = [:]
     private var lastDeparture: String?
     private var lastDrawn = 0.0
 
     static func run(_ client: NighClient, options: SubscriptionOptions) async throws {
         var view = LiveView()
-        for try await beat in client.eventsAndTicks(options, every: .seconds(1)) {
+        let beats = client.eventsAndTicks(options, every: .seconds(1))
+        while let beat = try await beats.next() {
             switch beat {
             case .event(let event):
                 view.apply(event)
@@ -33,6 +35,7 @@ struct LiveView {
         case .state(let new):
             status = new
             if new.state == .stopped { (peers, plots) = ([:], [:]) }
+        case .place(let place): places[place.name] = place.isInside ? place : nil
         case .peer(.left, let peer):
             (peers[peer.id], plots[peer.id]) = (nil, nil)
             lastDeparture = "Left at \(Clocks.format(event.time, as: "%T")): \(peer.title)"
@@ -49,9 +52,11 @@ struct LiveView {
 
     private mutating func draw() throws {
         guard let status else { return }
+        let whereabouts =
+            places.isEmpty ? "" : ", at " + Style.bold(places.keys.sorted().joined(separator: " and ").printable)
         let summary =
             status.state == .running
-            ? "\(peers.isEmpty ? "Nobody" : "\(peers.count)") near. \(status.onAirReason) Ctrl-C ends."
+            ? "\(peers.isEmpty ? "Nobody" : "\(peers.count)") near\(whereabouts). \(status.onAirReason) Ctrl-C ends."
             : Style.red(status.reason.printable)
         // By name within a range, so that rows do not swap places with every reading.
         let rows = peers.values.sorted { ($0.range, $0.label ?? $0.id) < ($1.range, $1.label ?? $1.id) }.map { peer in

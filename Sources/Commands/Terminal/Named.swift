@@ -12,6 +12,11 @@ extension Peer: Named {}
 extension Person: Named {}
 extension Encounter: Named {}
 
+extension Channel: Named {
+    var id: String { peerID }
+    var label: String? { nil }
+}
+
 extension Named {
     /// Only the user's own label stands bare, and only a real UUID does: whatever else a peer sends is in quotes.
     var title: String {

@@ -1,10 +1,17 @@
 import Nigh
 import Presence
 
-extension Peer {
-    static let heading = "RANGE      DISTANCE   SIGNAL"
+/// A peer or a beacon.
+protocol Ranged {
+    var range: Proximity { get }
+    var distance: Double { get }
+    var rssi: Int { get }
+}
 
-    /// The columns under `heading`.
+extension Beacon: Ranged {}
+
+extension Ranged {
+    /// The columns under `Peer.heading`.
     var measures: String {
         let style: Style =
             switch range {
@@ -16,6 +23,11 @@ extension Peer {
         return style(range.rawValue.padded(to: 9)) + String(metres: distance).rightAligned(in: 10)
             + "\(rssi) dBm".rightAligned(in: 9)
     }
+
+}
+
+extension Peer: Ranged {
+    static let heading = "RANGE      DISTANCE   SIGNAL"
 
     var proofMark: String { isFriend ? "friend" : isVerified ? "verified" : "-" }
 }

@@ -27,7 +27,9 @@ private struct JSON: Encodable {
     }
 
     /// The bus has no null, and gives these as "" when there is none.
-    private static let optionalKeys = ["label", "claimed_name", "name", "invitation"]
+    private static let optionalKeys = [
+        "label", "claimed_name", "name", "invitation", "email", "place_visibility", "beacon_failure",
+    ]
 
     let value: Value
 
@@ -44,6 +46,7 @@ private struct JSON: Encodable {
             case .string(let text): try object.encode(text, forKey: key)
             case .bool(let flag): try object.encode(flag, forKey: key)
             case .double(let number): try object.encode(number, forKey: key)
+            case .array(of: "s", _): try object.encode(field.strings, forKey: key)
             case .array(_, let numbers): try object.encode(numbers.compactMap(\.integer), forKey: key)
             default: try object.encode(field.integer ?? 0, forKey: key)
             }

@@ -36,6 +36,9 @@ extension Verb {
         let status = try await client.settledStatus()
         guard !arguments.wantsJSON else { return try say(json: status.fields) }
         try say(status.disclosure)
+        for place in try await client.places() where duration == nil && visibility != Visibility.none {
+            if let own = place.visibility { try say("At \(place.name.printable) the visibility is \(own).") }
+        }
         if let duration { try say("In \(String(duration: duration.seconds)) the earlier visibility comes back.") }
         if status.state != .running {
             try say(status.reason.printable)
@@ -60,6 +63,11 @@ extension NighClient {
 }
 
 extension Status {
+    /// What a link shows to the device at its other end.
+    var exposure: String {
+        "this machine's ID\(name.map { ", its name " + $0.quoted } ?? "") and its permanent Bluetooth address and name"
+    }
+
     fileprivate var disclosure: String {
         switch visibility {
         case .everyone:

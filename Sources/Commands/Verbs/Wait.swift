@@ -53,7 +53,8 @@ private struct Goal {
         var known = try await peer.findID(through: client)
         var wasHeard = false
         var isListening = false
-        for try await beat in client.eventsAndTicks(options, every: .milliseconds(250)) {
+        let beats = client.eventsAndTicks(options, every: .milliseconds(250))
+        while let beat = try await beats.next() {
             switch beat {
             case .event(let event):
                 switch event.kind {
@@ -61,6 +62,7 @@ private struct Goal {
                     guard status.state != .stopped else { throw Failure(.notListening, status.reason) }
                     if status.state == .blind { Output.error.note(status.reason.printable) }
                     isListening = status.state == .running
+                case .place: break
                 case .peer(_, let heard):
                     known = try known ?? peer.find(among: [heard])?.id
                     guard heard.id == known else { continue }

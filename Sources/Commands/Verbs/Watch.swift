@@ -18,6 +18,7 @@ extension Event {
         let news =
             switch kind {
             case .state(let status): "state    \(status.summary)".printable
+            case .place(let place): "\(place.change.padded(to: 8)) \(place.line)"
             case .peer(let change, let peer):
                 "\(change.rawValue.padded(to: 8)) \(peer.measures)  \(peer.proofMark.padded(to: 8))  \(peer.title)"
             }

@@ -35,6 +35,8 @@ final class Authority {
         }
     }
 
+    func knows(_ client: String) -> Bool { clients[client] != nil }
+
     func process(of client: String) -> Int? { clients[client]?.identity?.process }
 
     /// A client that has gone still has its questions answered, with no.

@@ -23,7 +23,7 @@ extension Manager {
             call.reply(.list(added.map(\.fields)))
         }
         add(BusAPI.meet) { [node] call, arguments throws(NighError) in
-            try node.meet(for: call.sender, timeout: Seconds(arguments[0].integer ?? 0) / 1000) { result in
+            try node.meet(for: call.sender, timeout: arguments[0].timeout) { result in
                 call.finish(result.map { [.string($0.code), .properties($0.person.fields)] }.mapError(\.onBus))
             }
         }

@@ -7,8 +7,10 @@ import Systemd
 /// The bus API: checks each call, passes it to the node, and tells clients the node's news.
 final class Manager {
     let node: Node
+    let subscribers: Subscribers
+    let rangingTimer: Timer
+
     private let authority: Authority
-    private let subscribers: Subscribers
     private let polls: LongPolls
     private let foundDevicesTimer: Timer
     private var interface = Interface(BusAPI.interface)
@@ -18,13 +20,15 @@ final class Manager {
         authority = Authority(on: connection)
         subscribers = Subscribers(on: connection)
         polls = LongPolls(on: connection.loop)
-        foundDevicesTimer = Timer(on: connection.loop)
+        (foundDevicesTimer, rangingTimer) = (Timer(on: connection.loop), Timer(on: connection.loop))
 
         interface = Interface(BusAPI.interface, signals: BusAPI.signals) { [unowned self] in properties }
         interface.unannounced = Set(properties.keys).subtracting(node.status.properties.keys)
         addControls()
         addQueries()
         addPeopleMethods()
+        addPlaceMethods()
+        addLeaseMethods()
         connection.objects[BusAPI.path] = [interface]
         connection.objects.gate = { [unowned self] in
             authority.admit($0, needing: Self.right(for: $0.message), proceed: $1)
@@ -40,6 +44,7 @@ final class Manager {
         for event in events {
             switch event.kind {
             case .peer(let change, _): subscribers.send(.nigh(BusAPI.signal(for: change), .properties(event.fields)))
+            case .place: subscribers.send(.nigh(BusAPI.placeChanged, .properties(event.fields)))
             case .state(let status):
                 subscribers.send(.nigh(BusAPI.stateChanged, .properties(event.fields)))
                 subscribers.send(.propertiesChanged(BusAPI.path, BusAPI.interface, status.properties))
@@ -75,7 +80,7 @@ final class Manager {
             call.reply(.string(polls.cursor), .list(node.presentPeers.map(\.fields)))
         }
         add(BusAPI.waitForChanges) { [polls] call, arguments throws(NighError) in
-            try polls.wait(call, after: arguments[0].string ?? "", timeout: Double(arguments[1].integer ?? 0) / 1000)
+            try polls.wait(call, after: arguments[0].string ?? "", timeout: arguments[1].timeout)
         }
         add(BusAPI.subscribe) { [unowned self] call, arguments throws(NighError) in
             let options = try SubscriptionOptions(arguments[0].properties ?? [:])
@@ -84,7 +89,7 @@ final class Manager {
             if options.contains(.measurements) { publish(node.listening) }
         }
         add(BusAPI.unsubscribe) { [subscribers] call, _ in
-            subscribers.remove(call.sender)
+            subscribers.unsubscribe(call.sender)
             call.reply()
         }
     }
@@ -106,7 +111,7 @@ final class Manager {
     private static func right(for call: Message) -> Authority.Right {
         let queries = [
             BusAPI.getFoundDevices, BusAPI.getPeers, BusAPI.waitForChanges, BusAPI.unsubscribe, BusAPI.getPeople,
-            BusAPI.getInvitation, BusAPI.getHistory,
+            BusAPI.getInvitation, BusAPI.getHistory, BusAPI.getPlaces, BusAPI.monitorRegions, BusAPI.rangeBeacons,
         ].map(\.name)
         guard call.member == BusAPI.subscribe.name else {
             return (queries + ["Get", "GetAll"]).contains(call.member) ? .observe : .control
@@ -125,10 +130,12 @@ final class Manager {
     private var foundDevices: Value { BusAPI.encode(node.reports.lazy.map { ($0.claim.id.text, $0.range) }) }
 
     private func forget(_ client: String) {
+        // Most names that leave the bus never called us.
+        guard authority.knows(client) else { return }
         authority.forget(client)
         subscribers.remove(client)
         polls.forget(client)
-        node.releaseHold(of: client)
+        node.forget(client)
     }
 
     private func recheckSubscribers() {

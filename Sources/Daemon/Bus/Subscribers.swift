@@ -5,7 +5,8 @@ import Presence
 /// The clients that get signals. Each signal is addressed to one of them, so nobody else can overhear it.
 final class Subscribers {
     private struct Subscriber {
-        var options: SubscriptionOptions
+        /// Nil for a client that gets only the signals of its lease.
+        var options: SubscriptionOptions?
         var isAllowed = true
         /// Sent, and not known to have been read.
         var unread = 0
@@ -31,14 +32,25 @@ final class Subscribers {
     var names: [String] { Array(subscribers.keys) }
 
     func names(wanting option: SubscriptionOptions) -> [String] {
-        subscribers.filter { $0.value.isAllowed && $0.value.options.contains(option) }.map(\.key)
+        subscribers.filter { $0.value.isAllowed && $0.value.options?.contains(option) == true }.map(\.key)
+    }
+
+    func enrol(_ client: String) throws(NighError) {
+        guard subscribers[client] == nil else { return }
+        guard subscribers.count < Limits.subscribers else {
+            throw NighError(.limitExceeded, "There are already \(Limits.subscribers) subscribers.")
+        }
+        subscribers[client] = Subscriber()
     }
 
     func add(_ client: String, options: SubscriptionOptions) throws(NighError) {
-        guard subscribers.count < Limits.subscribers || subscribers[client] != nil else {
-            throw NighError(.limitExceeded, "There are already \(Limits.subscribers) subscribers.")
-        }
-        subscribers[client, default: Subscriber(options: options)].options = options
+        try enrol(client)
+        subscribers[client]?.options = options
+        tally()
+    }
+
+    func unsubscribe(_ client: String) {
+        subscribers[client]?.options = nil
         tally()
     }
 
@@ -56,15 +68,22 @@ final class Subscribers {
     func send(_ signal: @autoclosure () -> Message, needing option: SubscriptionOptions = [], weight: Int = 1) {
         guard !subscribers.isEmpty, demand.isSuperset(of: option) else { return }
         let message = signal()
-        for (name, subscriber) in subscribers where subscriber.options.isSuperset(of: option) {
-            guard subscriber.isAllowed, subscriber.unread < Self.unreadLimit else {
-                subscribers[name]?.hasMissed = true
-                continue
-            }
-            connection.send(message.addressed(to: name))
-            subscribers[name]?.unread += weight
-            pingIfDue(name)
+        for (name, subscriber) in subscribers where subscriber.options?.isSuperset(of: option) == true {
+            tell(name, message, weight: weight)
         }
+    }
+
+    /// Returns whether it was sent.
+    @discardableResult
+    func tell(_ name: String, _ signal: Message, weight: Int = 1) -> Bool {
+        guard let subscriber = subscribers[name], subscriber.isAllowed, subscriber.unread < Self.unreadLimit else {
+            subscribers[name]?.hasMissed = true
+            return false
+        }
+        connection.send(signal.addressed(to: name))
+        subscribers[name]?.unread += weight
+        pingIfDue(name)
+        return true
     }
 
     /// Every D-Bus library answers a ping by itself, and even an error shows that the client has read this far.
@@ -91,13 +110,15 @@ final class Subscribers {
     }
 
     private func tally() {
-        demand = subscribers.values.filter(\.isAllowed).reduce([]) { $0.union($1.options) }
+        demand = subscribers.values.filter(\.isAllowed).reduce([]) { $0.union($1.options ?? []) }
         onChange()
     }
 }
 
 extension Message {
-    static func nigh(_ signal: Member, _ arguments: Value...) -> Message {
+    static func nigh(_ signal: Member, _ arguments: Value...) -> Message { nigh(signal, arguments) }
+
+    static func nigh(_ signal: Member, _ arguments: [Value]) -> Message {
         .signal(BusAPI.path, BusAPI.interface, signal.name, arguments)
     }
 }

@@ -100,7 +100,7 @@ struct Contacts {
     }
 
     /// Nil for no name at all.
-    private static func tidy(_ text: String, as subject: String) throws(NighError) -> String? {
+    static func tidy(_ text: String, as subject: String) throws(NighError) -> String? {
         let name = text.split(whereSeparator: \.isWhitespace).joined(separator: " ")
         guard name.utf8.count <= Limits.textBytes, name == name.printable else {
             throw NighError(

@@ -11,6 +11,7 @@ final class Broadcaster {
 
     private let radio: Radio
     private let introducer: Introducer
+    private let channels: Channels
     private let powerAtOneMetre: Int?
     private let advert: Advertisement
     private let frame: Advertisement
@@ -20,14 +21,16 @@ final class Broadcaster {
     private var isVisible = false
     private var wasDiscoverable = false
 
-    init(radio: Radio, credentials: Credentials, introducer: Introducer, powerAtOneMetre: Int?) {
-        self.introducer = introducer
+    init(radio: Radio, credentials: Credentials, introducer: Introducer, channels: Channels, powerAtOneMetre: Int?) {
+        (self.introducer, self.channels) = (introducer, channels)
         (self.radio, self.credentials, self.powerAtOneMetre) = (radio, credentials, powerAtOneMetre)
         advert = Advertisement(.connectable(service: Scheme.service), at: "/org/nigh/advert", of: radio.bluetoothd)
         frame = Advertisement(.broadcast, at: "/org/nigh/frame", of: radio.bluetoothd)
         frame.show(IdentityFrame(id: credentials.id, powerAtOneMetre: powerAtOneMetre)?.payload ?? [])
         inboundLinks = InboundLinks(radio: radio, advert: advert.registration)
         service.onUse = inboundLinks.noteUse
+        inboundLinks.onEnd = channels.linkEnded
+        channels.ring = { [unowned self] in service.ring(Scheme.channelCharacteristic) }
         for registration in registrations { registration.onChange = { [unowned self] in onChange() } }
     }
 
@@ -54,7 +57,10 @@ final class Broadcaster {
             if canSendFrame && frame.registration.failure == nil { flags.insert(.sendsFrame) }
             if introducer.isSeeking { flags.insert(.meets) }
             advert.show(
-                Tag(id: credentials.id, name: credentials.name, flags: flags, powerAtOneMetre: powerAtOneMetre).payload)
+                Tag(
+                    id: credentials.id, name: credentials.name, flags: flags, powerAtOneMetre: powerAtOneMetre,
+                    topic: channels.awaitedTopic
+                ).payload)
         }
         // BlueZ works out an advert's flags and address only when it is registered.
         if let adapter, exchange(&wasDiscoverable, with: adapter.isDiscoverable) != adapter.isDiscoverable {
@@ -63,8 +69,9 @@ final class Broadcaster {
         advert.registration.keep(on: advertiser)
         let isAdvertUp = advert.registration.isActive || frame.registration.isActive
         frame.registration.keep(on: canSendFrame && isAdvertUp ? advertiser : nil)
-        service.registration.keep(
-            on: isVisible || !advert.registration.isWithdrawn && service.registration.isActive ? radio.adapter : nil)
+        inboundLinks.carryingChannels = channels.inboundAddresses
+        let isInUse = !advert.registration.isWithdrawn || !channels.inboundAddresses.isEmpty
+        service.registration.keep(on: isVisible || isInUse && service.registration.isActive ? radio.adapter : nil)
         inboundLinks.review()
     }
 
@@ -77,7 +84,7 @@ final class Broadcaster {
                 Scheme.challengeCharacteristic, read: { [unowned self] in answerer.challenge(for: $0) },
                 write: { [unowned self] in accept($1, from: $0) }),
             .init(Scheme.proofCharacteristic) { [unowned self] in isVisible ? answerer.statement(for: $0) : nil },
-            introducer.characteristic,
+            introducer.characteristic, channels.characteristic,
         ]
     }
 
@@ -85,6 +92,7 @@ final class Broadcaster {
         guard let ownAddress = radio.adapter?.address else { return false }
         do {
             if let claim = try answerer.accept(greeting, from: address, as: credentials, at: ownAddress) {
+                channels.introduced(claim, at: address)
                 onIntroduction(address, claim)
             }
             return true

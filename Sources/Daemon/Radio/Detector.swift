@@ -12,6 +12,8 @@ final class Detector {
     /// A scan burst began or failed to.
     var onBurst: () -> Void = {}
 
+    /// A link that was dialled for a channel has proved its peer.
+    var onChannelLink: (SocketLink, Tag, Claim) -> Void = { _, _, _ in }
     var credentials: Credentials
 
     private(set) var engine: Engine
@@ -75,7 +77,7 @@ final class Detector {
         case .stopScan: discovery.stop()
         case .dial(let address, let purpose): startDial(to: address, for: purpose)
         case .hangUp: hangUp()
-        case .announce, .report, .record, .recordListening: return false
+        case .announce, .report, .record, .recordListening, .beaconsRanged, .whereaboutsChanged: return false
         }
         return true
     }
@@ -96,14 +98,25 @@ final class Detector {
             guard let adapter = radio.adapter, let ownAddress = adapter.address,
                 let link = radio.bluetoothd.openLink(to: address, on: adapter, through: radio.kernel)
             else { return endDial(.unreachable) }
-            guard purpose != .meet else {
+            switch purpose {
+            case .meet:
                 dial = link
-                return introducer.dial(over: link) { [unowned self] in endDial(.refused) }
+                introducer.dial(over: link) { [unowned self] in endDial(.refused) }
+            case .readID, .tradeProofs:
+                let introduction = engine.conditions.ownTag == nil ? nil : (credentials, ownAddress)
+                let dial = Dial(over: link, to: address, introducing: introduction) { [unowned self] in endDial($0) }
+                self.dial = dial
+                dial.begin(isNode: purpose == .tradeProofs)
+            case .openChannel(let tag):
+                // A link that is bluetoothd's may end at any time.
+                guard let link = link as? SocketLink else { return endDial(.unreachable) }
+                let dial = Dial(over: link, to: address, introducing: (credentials, ownAddress)) { [unowned self] in
+                    endDial($0)
+                    if case .identified(let claim) = $0 { onChannelLink(link, tag, claim) }
+                }
+                self.dial = dial
+                dial.begin(isNode: true)
             }
-            let introduction = engine.conditions.ownTag == nil ? nil : (credentials, ownAddress)
-            let dial = Dial(over: link, to: address, introducing: introduction) { [unowned self] in endDial($0) }
-            self.dial = dial
-            dial.begin(isNode: purpose == .tradeProofs)
         }
     }
 

@@ -11,6 +11,10 @@ final class InboundLinks {
     private static let idleTime: Seconds = 7
     private static let renewalSpacing: Seconds = 1.5
 
+    var onEnd: (Address) -> Void = { _ in }
+    /// However quiet, these are in use.
+    var carryingChannels: [Address] = []
+
     private let radio: Radio
     private let advert: Registration
     private let renewal: Timer
@@ -39,7 +43,7 @@ final class InboundLinks {
             return
         }
         for (address, time) in lastUse where Clocks.uptime - time >= Self.idleTime && isInboundOnly(address) {
-            guard let path = radio.bluetoothd.path(of: address, on: adapter),
+            guard !carryingChannels.contains(address), let path = radio.bluetoothd.path(of: address, on: adapter),
                 radio.bluetoothd.devices[path]?.isUsersOwn == false
             else { continue }
             lastUse[address] = Clocks.uptime
@@ -48,6 +52,8 @@ final class InboundLinks {
     }
 
     private func linkChanged(_ device: Device) {
+        guard device.adapter == radio.adapter?.path else { return }
+        if !device.isConnected { onEnd(device.address) }
         // A link that is already gone may have been an inbound one too.
         if device.isConnected && links(to: device.address).allSatisfy(\.isInboundLowEnergy) {
             lastUse[device.address] = Clocks.uptime

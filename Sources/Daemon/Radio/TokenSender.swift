@@ -68,8 +68,7 @@ final class TokenSender {
     private func proceed() {
         let now = Clocks.wall
         let isCurrent = deck.isCurrent(at: now)
-        // While it scans, a legacy controller refuses a new advert and silences a changed one.
-        guard let adapter, adapter.sendsAdvertsSideBySide || !adapter.isDiscovering else {
+        guard let adapter, adapter.canChangeAdverts else {
             return registration.keep(on: isCurrent && !registration.isWithdrawn ? adapter : nil)
         }
         guard !isCurrent || !timer.isPending && registration.isSettled else { return registration.keep(on: adapter) }

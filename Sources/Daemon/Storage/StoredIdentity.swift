@@ -1,6 +1,7 @@
 import INI
 import Identity
 import Linux
+import Systemd
 
 package struct StoredIdentity: StoredFormat {
     package static let fileName = "identity"
@@ -22,7 +23,22 @@ package struct StoredIdentity: StoredFormat {
 
 extension Storage {
     func loadOrMakeKey() throws -> NodeKey {
-        if let stored = try load(StoredIdentity.self) { return stored.key }
+        var (identity, machine) = (try load(StoredIdentity.self), try load(StoredMachine.self))
+        if let copied = identity, machine?.contradicts(StoredMachine(holding: copied.key)) == true {
+            // It is kept, since the disk may have moved for good, with its owner.
+            let aside = path(of: "\(StoredIdentity.fileName).\(copied.key.id.text)")
+            try Files.replace(aside, with: copied.text)
+            Journal.log(
+                .warning,
+                "nighd: this disk comes from another machine, so this one gets a new ID. The old key is \(aside)")
+            identity = nil
+        }
+        let key = try identity?.key ?? makeKey()
+        if exchange(&machine, with: StoredMachine(holding: key)) != machine, let machine { try? store(machine) }
+        return key
+    }
+
+    private func makeKey() throws -> NodeKey {
         let made = StoredIdentity()
         try Files.replace(path(of: StoredIdentity.fileName), with: made.text)
         return made.key

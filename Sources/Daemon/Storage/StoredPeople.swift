@@ -29,7 +29,7 @@ package struct StoredPeople: StoredFormat, Equatable {
         var current: PeerID?
         for entry in entries {
             switch (entry.key, current) {
-            case ("OwnName", nil): name = try entry.text()
+            case ("OwnName", nil): name = try entry.base64Text()
             case ("Peer", _):
                 let id = try entry.parse("an ID in base 64") { [UInt8](base64: $0).flatMap { PeerID(bytes: $0) } }
                 (current, contacts[id]) = (id, Contact())
@@ -55,18 +55,18 @@ package struct StoredPeople: StoredFormat, Equatable {
 
     private static func apply(_ entry: INIFile.Entry, to contact: inout Contact, of id: PeerID) throws(INIError) {
         switch entry.key {
-        case "Label": contact.label = try entry.text()
+        case "Label": contact.label = try entry.base64Text()
         case "Friend":
             contact.invitation = try entry.parse("this peer's invitation") {
                 Invitation(text: $0).flatMap { $0.id == id ? $0 : nil }
             }
-        case "FriendName": contact.invitation = contact.invitation?.named(try entry.text())
+        case "FriendName": contact.invitation = contact.invitation?.named(try entry.base64Text())
         case "Muted": contact.isMuted = try entry.flag()
         case "Address", "RandomAddress":
             contact.address = try entry.parse("an address") { Address($0, isRandom: entry.key != "Address") }
         case "Verified": contact.claim = Claim(id: id, isVerified: try entry.flag())
         case "Claims":
-            contact.claim = Claim(id: id, name: try entry.text(), isVerified: contact.claim?.isVerified ?? false)
+            contact.claim = Claim(id: id, name: try entry.base64Text(), isVerified: contact.claim?.isVerified ?? false)
         default: throw entry.error("this line is not expected")
         }
     }
@@ -77,7 +77,7 @@ extension String {
 }
 
 extension INIFile.Entry {
-    fileprivate func text() throws(INIError) -> String {
+    func base64Text() throws(INIError) -> String {
         try parse("text in base 64") { [UInt8](base64: $0).flatMap { $0.isEmpty ? nil : String(fromAir: $0) } }
     }
 }

@@ -9,6 +9,8 @@ struct AddressCache {
         var lastHeard: Seconds = 0
         var failures = 0
         var retryAt: Seconds = 0
+        /// The last link that was made for a channel, and the pause that must follow it.
+        var lastChannel: (end: Seconds, pause: Seconds)?
         /// It showed the overflow bit, but is no peer.
         var isWrongGuess = false
         var habit: LinkHabit?

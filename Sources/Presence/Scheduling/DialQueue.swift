@@ -7,7 +7,8 @@ struct DialQueue {
         var isGuess: Bool
         var reading: Reading
         var failures: Int
-        var isMeeting = false
+        /// What the user asked this link for. It then goes before all others, and outside the budget.
+        var errand: DialPurpose?
         /// Its ID was proved at another address, so its frame does not list it; and it knows us, so it will not dial.
         var hasMoved = false
         fileprivate var firstHeard: Seconds = 0
@@ -23,8 +24,8 @@ struct DialQueue {
         }
 
         /// Its frame already lists it, so the link only confirms that.
-        var isConfirmation: Bool { !isMeeting && !hasMoved && tag?.flags.contains(.sendsFrame) == true }
-        var purpose: DialPurpose { isMeeting ? .meet : tag == nil ? .readID : .tradeProofs }
+        var isConfirmation: Bool { errand == nil && !hasMoved && tag?.flags.contains(.sendsFrame) == true }
+        var purpose: DialPurpose { errand ?? (tag == nil ? .readID : .tradeProofs) }
     }
 
     /// For each kind, so that confirmations never crowd out peers that are not listed yet.
@@ -87,7 +88,9 @@ struct DialQueue {
         }
     }
 
-    mutating func removeAll() { (candidates, confirmationCount) = ([:], 0) }
+    mutating func removeAll(where isUnwanted: (Candidate) -> Bool) {
+        for candidate in candidates.values where isUnwanted(candidate) { remove(candidate.address) }
+    }
 
     /// When the next link may start.
     func nextTurn(after time: Seconds, amongPeers crowd: Int) -> Seconds? {
@@ -100,7 +103,8 @@ struct DialQueue {
     mutating func start(at time: Seconds, amongPeers crowd: Int) -> Candidate? {
         func rank(_ candidate: Candidate) -> (Int, Int, Int, UInt64) {
             (
-                candidate.isMeeting ? -1 : candidate.isConfirmation ? 1 : 0, candidate.failures, -candidate.timesHeard,
+                candidate.errand != nil ? -1 : candidate.isConfirmation ? 1 : 0, candidate.failures,
+                -candidate.timesHeard,
                 candidate.lot
             )
         }
@@ -116,7 +120,7 @@ struct DialQueue {
 
     mutating func finish(at time: Seconds) -> Candidate? {
         guard let (candidate, start) = current.take() else { return nil }
-        budget.spend(time - start, from: start)
+        if candidate.errand == nil { budget.spend(time - start, from: start) }
         lastEnd = time
         return candidate
     }
@@ -127,7 +131,7 @@ struct DialQueue {
     }
 
     private func turn(of candidate: Candidate, amongPeers crowd: Int) -> Seconds {
-        guard !candidate.isMeeting else { return 0 }
+        guard candidate.errand == nil else { return 0 }
         let earliest = max(budget.time(for: 0), candidate.isConfirmation ? nextConfirmation : 0)
         guard let ownTag, let tag = candidate.tag, !candidate.hasMoved, !ownTag.dialsFirst(tag) else { return earliest }
         // The other side should dial, and its link serves us too. We dial only once it has had time enough.

@@ -7,6 +7,8 @@ public struct ATTClient {
         case done([UInt8])
         /// The peer answered, but not with what was asked for.
         case refused
+        /// The peer sent a notification. Any operation goes on.
+        case notified
         case wait
     }
 
@@ -14,11 +16,10 @@ public struct ATTClient {
         case error = 0x01
         case exchangeMTU, mtuResponse
         case readByType = 0x08
-        case readByTypeResponse
-        case readBlob = 0x0C
-        case readBlobResponse
+        case readByTypeResponse, read, readResponse, readBlob, readBlobResponse
         case write = 0x12
         case writeResponse
+        case notification = 0x1B
         case indication = 0x1D
         case confirmation
     }
@@ -27,11 +28,14 @@ public struct ATTClient {
         case idle
         case exchangingMTU
         case finding(UUID128)
+        case findingDescriptor
         case continuing(handle: [UInt8], soFar: [UInt8])
         case writing
     }
 
     public static let attributeNotFound: UInt8 = 0x0A
+    /// The UUID of the descriptor that turns notifications on.
+    public static let clientConfiguration = 0x2902
     private static let largestValue = 512
     private static let offeredMTU = 517
     private static let smallestMTU = 23
@@ -50,6 +54,10 @@ public struct ATTClient {
     }
 
     public mutating func read(_ characteristic: UUID128) -> Step {
+        if let handle = handles[characteristic] {
+            state = .continuing(handle: handle, soFar: [])
+            return .send([Opcode.read.rawValue] + handle)
+        }
         state = .finding(characteristic)
         return .send([Opcode.readByType.rawValue, 0x01, 0x00, 0xFF, 0xFF] + characteristic.bytes.reversed())
     }
@@ -59,6 +67,13 @@ public struct ATTClient {
         guard let handle = handles[characteristic], value.count <= largestWrite else { return .refused }
         state = .writing
         return .send([Opcode.write.rawValue] + handle + value)
+    }
+
+    /// Turns its notifications on. It too must have been read.
+    public mutating func subscribe(to characteristic: UUID128) -> Step {
+        guard let handle = handles[characteristic] else { return .refused }
+        state = .findingDescriptor
+        return .send([Opcode.readByType.rawValue] + handle + [0xFF, 0xFF] + Self.clientConfiguration.littleEndian16)
     }
 
     public mutating func receive(_ packet: [UInt8]) -> Step {
@@ -74,12 +89,17 @@ public struct ATTClient {
             let (handle, value) = (Array(body[1...2]), Array(body[3..<1 + Int(body[0])]))
             handles[characteristic] = handle
             return advance(handle, soFar: value, isWhole: value.count < min(mtu - 4, 253))
-        case (.continuing(let handle, let soFar), .readBlobResponse):
+        case (.findingDescriptor, .readByTypeResponse) where body.count >= 3:
+            state = .writing
+            return .send([Opcode.write.rawValue] + body[1...2] + 1.littleEndian16)
+        case (.continuing(let handle, let soFar), .readBlobResponse),
+            (.continuing(let handle, let soFar), .readResponse):
             return advance(handle, soFar: soFar + body, isWhole: body.count < mtu - 1)
         case (.continuing(_, let soFar), .error):
             let invalidOffsetOrNotLong: [UInt8?] = [0x07, 0x0B]
             return finish(invalidOffsetOrNotLong.contains(body.last) ? .done(soFar) : .refused)
-        case (.finding, .error), (.writing, .error): return finish(.refused)
+        case (.finding, .error), (.findingDescriptor, .error), (.writing, .error): return finish(.refused)
+        case (_, .notification): return .notified
         default: return answer(code, body)
         }
     }

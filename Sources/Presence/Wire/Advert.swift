@@ -36,7 +36,7 @@ public struct Advert: Sendable {
 
 /// Where iOS puts a background app's service UUIDs: a type byte, then a bitmap in which ours is bit 97.
 public enum OverflowArea {
-    public static let company: UInt16 = 0x004C
+    public static let company: UInt16 = BeaconFrame.appleCompany
     static let (size, type, byte, mask): (Int, UInt8, Int, UInt8) = (17, 0x01, 1 + 97 / 8, 1 << (97 % 8))
 
     /// What such a phone sends.

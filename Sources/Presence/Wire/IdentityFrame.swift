@@ -3,11 +3,9 @@ public struct IdentityFrame: Equatable, Sendable {
     public let uuid: UUID128
     public let powerAtOneMetre: Int?
 
-    private static let beaconCode: [UInt8] = [0xBE, 0xAC]
+    private static let beaconCode = BeaconFrame.altBeaconCode
     /// Fills the rest of the beacon ID, and tells our frames from other beacons.
     private static let marker = Array(Scheme.service.bytes.prefix(4))
-    /// The format has no "unknown", so other receivers get a typical figure.
-    private static let typicalPower = -59
 
     /// Nil for an ID that is not an upper-case UUID, since the frame could not give it back unchanged.
     public init?(id: PeerID, powerAtOneMetre: Int? = nil) {
@@ -24,8 +22,9 @@ public struct IdentityFrame: Equatable, Sendable {
         powerAtOneMetre = payload[23] & 1 == 1 ? Int(powerAtOneMetre: payload[22]) : nil
     }
 
+    /// The format has no "unknown" power, so other receivers get a typical figure.
     public var payload: [UInt8] {
         Self.beaconCode + uuid.bytes + Self.marker
-            + [UInt8(truncatingIfNeeded: powerAtOneMetre ?? Self.typicalPower), powerAtOneMetre == nil ? 0 : 1]
+            + [UInt8(truncatingIfNeeded: powerAtOneMetre ?? BeaconFrame.typicalPower), powerAtOneMetre == nil ? 0 : 1]
     }
 }

@@ -15,7 +15,10 @@ public struct PeerID: Hashable, Comparable, Sendable {
 
     /// 24 bits that hint at a change, and prove nothing. A name alters only the low byte.
     public func shortHash(name: String?) -> UInt32 {
-        func fnv1a(_ text: String) -> UInt32 { text.utf8.reduce(0x811C_9DC5) { ($0 ^ UInt32($1)) &* 0x0100_0193 } }
-        return fnv1a(text) & 0xFF_FFFF ^ (name.map { 1 + fnv1a($0) % 255 } ?? 0)
+        text.fnv1a & 0xFF_FFFF ^ (name.map { 1 + $0.fnv1a % 255 } ?? 0)
     }
+}
+
+extension String {
+    public var fnv1a: UInt32 { utf8.reduce(0x811C_9DC5) { ($0 ^ UInt32($1)) &* 0x0100_0193 } }
 }

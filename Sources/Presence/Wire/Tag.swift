@@ -14,29 +14,38 @@ public struct Tag: Equatable, Sendable {
 
     public let flags: Flags
     public let powerAtOneMetre: Int?
+    /// It waits for a channel on a topic with this hash, which takes the place of the power.
+    public let topicHash: UInt8?
     public let idHash: UInt32
 
     private static let marker: UInt8 = 0x4E
-    private static let version: UInt8 = 0x10
+    private static let (plainKind, waitingKind): (UInt8, UInt8) = (0x10, 0x20)
     private static let unknownPower = 127
 
-    public init(id: PeerID, name: String? = nil, flags: Flags, powerAtOneMetre: Int? = nil) {
+    public init(id: PeerID, name: String? = nil, flags: Flags, powerAtOneMetre: Int? = nil, topic: String? = nil) {
         self.flags = flags
-        self.powerAtOneMetre = powerAtOneMetre
+        self.powerAtOneMetre = topic == nil ? powerAtOneMetre : nil
+        topicHash = topic.map(Self.hash)
         idHash = id.shortHash(name: name)
     }
 
     public init?(payload: [UInt8]) {
-        guard payload.count == 6, payload[0] == Self.marker, payload[1] & 0xF0 == Self.version else { return nil }
+        guard payload.count == 6, payload[0] == Self.marker, case let kind = payload[1] & 0xF0,
+            kind == Self.plainKind || kind == Self.waitingKind
+        else { return nil }
         flags = Flags(rawValue: payload[1])
-        powerAtOneMetre = Int(powerAtOneMetre: payload[2])
+        powerAtOneMetre = kind == Self.plainKind ? Int(powerAtOneMetre: payload[2]) : nil
+        topicHash = kind == Self.waitingKind ? payload[2] : nil
         idHash = UInt32(bigEndian: payload[3...])
     }
 
     public var payload: [UInt8] {
-        [Self.marker, Self.version | flags.rawValue, UInt8(truncatingIfNeeded: powerAtOneMetre ?? Self.unknownPower)]
-            + idHash.bigEndianBytes(3)
+        let kind = topicHash == nil ? Self.plainKind : Self.waitingKind
+        let detail = topicHash ?? UInt8(truncatingIfNeeded: powerAtOneMetre ?? Self.unknownPower)
+        return [Self.marker, kind | flags.rawValue, detail] + idHash.bigEndianBytes(3)
     }
+
+    static func hash(ofTopic topic: String) -> UInt8 { UInt8(topic.fnv1a >> 24) }
 
     func showsSameID(as hash: UInt32?) -> Bool { hash.map { $0 >> 8 } == idHash >> 8 }
 

@@ -9,10 +9,17 @@ public struct UUID128: Hashable, Sendable {
 
     /// From the 36-character form, in either case.
     public init?(_ text: String) {
-        let digits = text.compactMap(\.hexDigitValue)
-        guard digits.count == 32 else { return nil }
+        let bytes = text.utf8
+        guard bytes.count == 36, [8, 13, 18, 23].allSatisfy({ bytes.dropFirst($0).first == UInt8(ascii: "-") }) else {
+            return nil
+        }
+        self.init(digits: bytes.filter { $0 != UInt8(ascii: "-") })
+    }
+
+    init?(digits text: some Collection<UInt8>) {
+        let digits = text.compactMap { Character(Unicode.Scalar($0)).hexDigitValue }
+        guard digits.count == 32, text.count == 32 else { return nil }
         self.init(bytes: stride(from: 0, to: 32, by: 2).map { UInt8(digits[$0] << 4 | digits[$0 + 1]) })
-        guard self.text == text.uppercased() else { return nil }
     }
 
     /// Upper-case.
@@ -37,6 +44,7 @@ public enum Scheme {
     public static let challengeCharacteristic = UUID128("A05F9DF5-9D54-4600-9224-983B75B9D154")!
     public static let proofCharacteristic = UUID128("A05F9DF6-9D54-4600-9224-983B75B9D154")!
     public static let meetingCharacteristic = UUID128("A05F9DF7-9D54-4600-9224-983B75B9D154")!
+    public static let channelCharacteristic = UUID128("A05F9DF8-9D54-4600-9224-983B75B9D154")!
     /// The company ID that the Bluetooth SIG leaves unassigned.
     public static let company: UInt16 = 0xFFFF
     /// Often enough for several readings in the shortest scan burst.

@@ -29,6 +29,16 @@ package final class Air {
 
     package func rotateAddress(of gadget: Gadget) { gadget.address = .makePrivate(using: &random) }
 
+    /// Each comes from a new address.
+    package func setBeacon(_ id: BeaconID?, of gadget: Gadget, notBefore time: Seconds? = nil) {
+        gadget.beacon = id.map {
+            Advert(
+                address: .makePrivate(using: &random), rssi: 0,
+                manufacturerData: [BeaconFrame.appleCompany: BeaconFrame($0).payload])
+        }
+        gadget.nextAdvert = time ?? gadget.nextAdvert
+    }
+
     var nextTransmission: Seconds? {
         gadgets.lazy.filter { $0.metres != nil }.map { min($0.nextAdvert, $0.tokens?.nextAdvert ?? .infinity) }.min()
     }
@@ -56,7 +66,11 @@ package final class Air {
                 ? time + .random(in: 0..<gadget.interval, using: &random)
                 : gadget.nextAdvert + gadget.interval + .random(in: Self.advertDelay, using: &random)
             guard gadget.metres != nil else { continue }
-            if gadget.hiddenUntil <= time, let advert = gadget.adverts.first { send(gadget, advert, true) }
+            if let beacon = gadget.beacon { send(gadget, beacon, false) }
+            for advert in gadget.relayedAdverts() { send(gadget, advert, advert.address == gadget.address) }
+            if gadget.kind != .laptop, gadget.hiddenUntil <= time, let advert = gadget.adverts.first {
+                send(gadget, advert, true)
+            }
             if gadget.adverts.count > 1 { send(gadget, gadget.adverts[1], false) }
         }
     }

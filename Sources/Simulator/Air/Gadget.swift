@@ -15,6 +15,10 @@ package final class Gadget {
         /// A Nigh node that is visible to friends only.
         case privateNode
         case stranger
+        /// It sends only its `beacon`.
+        case beacon
+        /// Another stand-in, whose adverts are relayed.
+        case laptop
     }
 
     /// What it does with a link.
@@ -40,6 +44,8 @@ package final class Gadget {
 
     /// The connectable one comes first.
     private(set) lazy var adverts = makeAdverts()
+    var beacon: Advert?
+    var relayedAdverts: () -> [Advert] = { [] }
     var nextAdvert: Seconds = 0
     /// It stops its connectable advert while another device is connected to it.
     var hiddenUntil: Seconds = 0
@@ -70,7 +76,7 @@ package final class Gadget {
     }
 
     var isNode: Bool { kind == .node || kind == .oldNode }
-    var hasService: Bool { ![.stranger, .lookalike, .privateNode].contains(kind) }
+    var hasService: Bool { ![.stranger, .lookalike, .privateNode, .beacon, .laptop].contains(kind) }
 
     package var tag: Tag? {
         let flags: Tag.Flags = [
@@ -122,7 +128,8 @@ package final class Gadget {
     private func makeAdverts() -> [Advert] {
         var advert = Advert(address: address, rssi: 0)
         switch kind {
-        case .privateNode: return []
+        case .privateNode, .beacon: return []
+        case .laptop: break
         case .phone: advert.services = [Scheme.service]
         case .backgroundPhone, .lookalike: advert.manufacturerData = [OverflowArea.company: OverflowArea.payload]
         case .stranger: advert.manufacturerData = [OverflowArea.company: [0x10, 0x05] + address.wireBytes.prefix(5)]

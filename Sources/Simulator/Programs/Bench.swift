@@ -17,6 +17,7 @@ struct Bench {
         Output.standard.note("| --- | --- | --- | --- | --- |")
         bench.measureListing()
         bench.measureFriends()
+        bench.measureToss()
         bench.measureSteadiness()
         bench.measureWeek()
         return bench.hasMissed ? 1 : 0
@@ -46,6 +47,22 @@ struct Bench {
                 let times = Self.times(of: trials, runs: 41) { $0.timeToFindFriend(among: count) }
                 return ("\(Self.text(times[20])), \(Self.text(times[40]))", times[40] <= target ?? .infinity)
             }
+        }
+    }
+
+    private mutating func measureToss() {
+        row("A toss to 100 guests, 20% loss: half and all see the result, worst of 5", "1 s, 3 s; 1 winner") { trials in
+            let runs = (1...5).map { (seed: UInt64) in
+                var seeded = trials
+                seeded.seed = seed
+                return seeded.toss(guests: 100)
+            }
+            let (half, all) = (runs.map { $0.times[49] }.max() ?? 0, runs.map { $0.times[99] }.max() ?? 0)
+            let winners = Set(runs.map(\.winners)).sorted()
+            return (
+                "\(Self.text(half)), \(Self.text(all)); \(winners.map(String.init).joined(separator: " or ")) winner",
+                half <= 1 && all <= 3 && winners == [1]
+            )
         }
     }
 

@@ -5,97 +5,133 @@ import Linux
 import Nigh
 import Systemd
 
-/// What `make run` starts: the real nighd and nighctl, with nothing installed and nothing left behind.
+/// What `make run` and `make try` start: the real nighd and nighctl, with nothing installed and nothing left behind.
 final class Demo {
     static let syntax = Syntax(
         "nigh-sim run",
         summary: "Show who is near: with the Bluetooth adapter if there is one, else in a simulated office",
         options: [Option("simulated", "Use the simulated office even if there is an adapter")])
+    static let trySyntax = Syntax(
+        "nigh-sim try", summary: "Try a job in the simulated office, with other laptops that take part",
+        operands: [Scene.all.map(\.name).joined(separator: "|")])
 
     private let loop: EventLoop
     private let folder: TemporaryFolder
-    private let timer: Timer
-    private var bus: PrivateBus?
-    private var scene: (StandIn, Office)?
-    private var daemon: Child?
-    private var client: Child?
+    private let (timer, talkTimer): (Timer, Timer)
+    /// The user's comes first.
+    private var laptops: [SimulatedLaptop] = []
+    private var office: Office?
+    private var inputs: [(fifo: Fifo, lines: [String])] = []
+    private var installedWatch: Child?
 
     static func run(_ arguments: Arguments) throws -> Int32 {
+        let (demo, (adapter, isInstalled)) = (try Demo(), try lookAtSystemBus())
+        if arguments.has("simulated") {
+            try demo.play(.watch, isSimulated: true)
+        } else if isInstalled {
+            Output.error.note("Nigh is installed and running on this machine, so this shows what it sees.")
+            demo.installedWatch = try Child(
+                [SimulatedLaptop.sibling("nighctl"), "watch"], environment: ["NIGH_BUS": ""])
+            demo.poll(
+                until: { [unowned demo] in demo.installedWatch?.exitStatus != nil },
+                then: { [unowned demo] in demo.loop.stop() })
+        } else {
+            switch adapter {
+            case .success(let found): Output.error.note("Using the Bluetooth adapter \(found.name), until Ctrl-C.")
+            case .failure(let absence): Output.error.note(absence.description)
+            }
+            try demo.play(.watch, isSimulated: (try? adapter.get()) == nil)
+        }
+        return withExtendedLifetime(demo) { demo.loop.run() }
+    }
+
+    static func tryScene(_ arguments: Arguments) throws -> Int32 {
+        guard let scene = Scene.all.first(where: { $0.name == arguments.operands[0] }) else {
+            throw UsageError("Usage: \(trySyntax.usage)")
+        }
         let demo = try Demo()
-        try demo.begin(mustSimulate: arguments.has("simulated"))
-        return demo.loop.run()
+        try demo.play(scene, isSimulated: true)
+        return withExtendedLifetime(demo) { demo.loop.run() }
     }
 
     private init() throws {
         loop = try EventLoop()
         loop.stopOnTermination()
-        folder = try TemporaryFolder()
-        timer = Timer(on: loop)
+        (folder, timer, talkTimer) = (try TemporaryFolder(), Timer(on: loop), Timer(on: loop))
     }
 
-    /// Each ends before what it depends on, so that none has anything to complain of.
     deinit {
-        client = nil
-        daemon = nil
-        scene = nil
-        bus = nil
+        office = nil
+        laptops = []
     }
 
-    private var log: String { folder.path + "/nighd.log" }
-
-    private func begin(mustSimulate: Bool) throws {
-        let (adapter, isInstalled) = try Self.lookAtSystemBus()
-        if isInstalled && !mustSimulate {
-            Output.error.note("Nigh is installed and running on this machine, so this shows what it sees.")
-            return start(["watch"], on: nil)
+    private func play(_ scene: Scene, isSimulated: Bool) throws {
+        laptops = try (0...scene.others.count).map {
+            try SimulatedLaptop(in: "\(folder.path)/\($0)", number: isSimulated ? $0 : nil, on: loop)
         }
-        let bus = try PrivateBus(in: folder.path)
-        self.bus = bus
-        var options = ["--api-bus", bus.address]
-        if case .success(let found) = adapter, !mustSimulate {
-            Output.error.note("Using the Bluetooth adapter \(found.name), until Ctrl-C.")
-        } else {
-            if case .failure(let absence) = adapter { Output.error.note(absence.description) }
+        let standIns = laptops.compactMap(\.standIn)
+        if let own = standIns.first {
             Output.error.note("This is the real nighd in a SIMULATED office. Nothing goes on the air.")
-            let standIn = try StandIn(on: loop, busAddress: bus.address, folder: folder.path)
-            scene = (standIn, Office(in: standIn.air, on: loop))
-            try standIn.startBluetoothd()
-            options = ["--bus", bus.address, "--simulated-radio", folder.path]
+            office = scene.hasOffice ? Office(in: own.air, on: loop) : nil
+        }
+        for (number, one) in standIns.enumerated() {
+            for other in standIns[..<number] { one.setDistance(to: other, metres: 1.5 * Double(number * number)) }
         }
         Output.error.note(
-            "To use it from another terminal: NIGH_BUS=\(bus.address) \(Self.sibling("nighctl")) status\n")
-        daemon = try Child(
-            [Self.sibling("nighd"), "--config", "/dev/null", "--state-dir", folder.path + "/state"] + options,
-            errors: log)
-        let service = RemoteService(BusAPI.name, on: try Connection(address: bus.address, on: loop))
-        let isUp = { service.owner != nil }
-        poll(until: isUp) { [unowned self] in
+            "To use it from another terminal: NIGH_BUS=\(laptops[0].busAddress) \(SimulatedLaptop.sibling("nighctl")) status\n"
+        )
+        poll(until: { [unowned self] in laptops.allSatisfy(\.isUp) }) { [unowned self] in
+            let roster = folder.path + "/roster.csv"
+            let people = zip(scene.others, laptops.dropFirst()).map { ($0.name, $1.id) } + (office?.named ?? [])
+            try Files.replace(roster, with: scene.roster(of: people))
+            let naming = zip(laptops.dropFirst(), scene.others).map { ($0, ["name", $1.name], false) }
             // What `start` says of being visible is not true of a simulation.
-            start(["start"], on: bus.address, isQuiet: scene != nil) { [unowned self] in
-                start(["watch"], on: bus.address)
+            try run(naming + scene.preparation.map { (laptops[0], $0, !isSimulated) }) { [unowned self] in
+                try startOthers(of: scene)
+                try run([(laptops[0], scene.command.map { $0 == Scene.rosterFile ? roster : $0 }, true)]) { [loop] in
+                    loop.stop()
+                }
             }
         }
     }
 
-    private func start(_ words: [String], on address: String?, isQuiet: Bool = false, then next: (() -> Void)? = nil) {
-        do {
-            client = try Child(
-                [Self.sibling("nighctl")] + words, environment: ["NIGH_BUS": address ?? ""], output: isQuiet ? log : nil
-            )
-        } catch {
-            return fail(error.description)
+    private func startOthers(of scene: Scene) throws {
+        for (laptop, other) in zip(laptops.dropFirst(), scene.others) where !other.command.isEmpty {
+            let fifo = try Fifo(at: laptop.folder + "/input")
+            inputs.append((fifo, other.lines))
+            try laptop.run(other.command, isShown: false, input: fifo.path)
         }
-        let hasEnded = { [unowned self] in client?.exitStatus != nil }
-        poll(until: hasEnded) { [unowned self] in
-            guard client?.exitStatus == 0, let next else { return loop.stop(status: client?.exitStatus ?? 0) }
-            next()
+        inputs.sort { $0.lines.count > $1.lines.count }
+        talk(turn: 0)
+    }
+
+    /// Those who have lines take turns.
+    private func talk(turn: Int) {
+        let talkers = inputs.filter { !$0.lines.isEmpty }
+        guard !talkers.isEmpty else { return }
+        talkTimer.schedule(after: turn == 0 ? 14 : 7) { [unowned self] in
+            let (fifo, lines) = talkers[turn % talkers.count]
+            try? fifo.write(lines[turn / talkers.count % lines.count] + "\n")
+            talk(turn: turn + 1)
         }
     }
 
-    private func poll(until condition: @escaping () -> Bool, then next: @escaping () -> Void) {
-        timer.schedule(after: 0.1) { [unowned self] in
-            guard daemon?.exitStatus == nil else { return fail("nighd ended:\n" + ((try? Files.read(log)) ?? "")) }
-            condition() ? next() : poll(until: condition, then: next)
+    /// One after another, until one fails.
+    private func run(
+        _ steps: [(SimulatedLaptop, words: [String], isShown: Bool)], then next: @escaping () throws -> Void
+    ) throws {
+        guard let (laptop, words, isShown) = steps.first else { return try next() }
+        let program = try laptop.run(words, isShown: isShown)
+        poll(until: { [unowned program] in program.exitStatus != nil }) { [unowned self, unowned program] in
+            program.exitStatus == 0
+                ? try run(Array(steps.dropFirst()), then: next) : loop.stop(status: program.exitStatus ?? 1)
+        }
+    }
+
+    private func poll(until condition: @escaping () -> Bool, then next: @escaping () throws -> Void) {
+        timer.schedule(after: 0.05) { [unowned self] in
+            if let failure = laptops.lazy.compactMap(\.failure).first { return fail(failure) }
+            do { condition() ? try next() : poll(until: condition, then: next) } catch { fail("\(error)") }
         }
     }
 
@@ -110,6 +146,4 @@ final class Demo {
         let installed = RemoteService(BusAPI.name, on: connection)
         return (Bluetoothd.firstAdapter(on: connection), installed.owner != nil)
     }
-
-    private static func sibling(_ program: String) -> String { Files.directory(of: ThisProcess.executable) + program }
 }

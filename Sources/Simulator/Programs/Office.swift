@@ -6,6 +6,8 @@ final class Office {
     /// Metres from our desk at each second of the round; nil is out of the building.
     private typealias Route = [(second: Seconds, metres: Double?)]
 
+    static let beacon = BeaconID(UUID128("5A1D0FF1-CE00-4000-8000-000000000001")!, major: 1)
+
     private static let round: Seconds = 120
     private static let walkingSpeed = 1.5
     private static let door = 28.0
@@ -16,6 +18,7 @@ final class Office {
         (.phone, nil, [(0, 5.5), (6, nil), (70, 12)]),
         (.backgroundPhone, nil, [(0, nil), (2, 17), (80, 8)]),
         (.stranger, nil, [(0, 4)]),
+        (.beacon, nil, [(0, 6), (25, nil), (60, 6)]),
     ]
 
     private let people: [(gadget: Gadget, route: Route)]
@@ -25,8 +28,13 @@ final class Office {
     init(in air: Air, on loop: EventLoop) {
         people = Self.cast.map { (air.add($0.kind, metres: $0.route[0].metres, name: $0.name), $0.route) }
         timer = Timer(on: loop)
+        for (gadget, _) in people where gadget.kind == .beacon { air.setBeacon(Self.beacon, of: gadget) }
         (air.fading, air.loss) = (6, 0.1)
         takeStep()
+    }
+
+    var named: [(name: String, id: String)] {
+        people.compactMap { gadget, _ in gadget.credentials.name.map { ($0, gadget.id) } }
     }
 
     private func takeStep() {

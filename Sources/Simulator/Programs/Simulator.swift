@@ -4,7 +4,10 @@ import Linux
 /// `nigh-sim`.
 public enum Simulator {
     private static var verbs: [(syntax: Syntax, run: (Arguments) throws -> Int32)] {
-        [(Demo.syntax, Demo.run), (Crowd.syntax, Crowd.run), (Bench.syntax, Bench.run)]
+        [
+            (Demo.syntax, Demo.run), (Demo.trySyntax, Demo.tryScene), (Crowd.syntax, Crowd.run),
+            (Hall.syntax, Hall.run), (Bench.syntax, Bench.run),
+        ]
     }
 
     public static func main(_ words: [String]) -> Int32 {

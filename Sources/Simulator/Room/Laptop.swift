@@ -29,6 +29,7 @@ package final class Laptop {
     private(set) var scanStart: Seconds?
     private var reported: Set<Address> = []
     private var directory = TokenDirectory()
+    private var hasBeaconNews = false
 
     init(_ gadget: Gadget, settings: Settings, seed: UInt64) {
         self.gadget = gadget
@@ -45,6 +46,9 @@ package final class Laptop {
     package func duty(in span: ClosedRange<Seconds>) -> Double {
         bursts.map { $0.clamped(to: span).length }.reduce(0, +) / span.length
     }
+
+    /// Whether the daemon would have sent its ranging clients a list since this was last asked.
+    func takeBeaconNews() -> Bool { exchange(&hasBeaconNews, with: false) }
 
     func forgetHistory() { (events, bursts, dials) = ([], [], []) }
 
@@ -75,7 +79,8 @@ package final class Laptop {
                 dialling = .connecting(to: address, deadline: time + Engine.dialDeadline)
             case .hangUp: dialling = nil
             case .announce(let change, let peer): events.append((time, change, peer))
-            case .report, .record, .recordListening: break
+            case .report, .record, .recordListening, .whereaboutsChanged: break
+            case .beaconsRanged: hasBeaconNews = true
             }
         }
     }

@@ -85,7 +85,7 @@ package final class FakeAdapter {
 
     private var properties: Properties {
         [
-            "Address": .string(StandIn.address.text), "AddressType": .string("public"), "Powered": .bool(isPowered),
+            "Address": .string(host.address.text), "AddressType": .string("public"), "Powered": .bool(isPowered),
             "Discoverable": .bool(isDiscoverable), "Discovering": .bool(discovery.isScanning),
             "Roles": .strings(["central", "peripheral"]),
             "Modalias": .string("usb:v1D6Bp0246d05" + UInt8(host.quirks.blueZMinorVersion).hex),

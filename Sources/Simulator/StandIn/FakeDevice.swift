@@ -105,15 +105,16 @@ package final class FakeDevice {
         adapter.connection.publish(service, [Interface(Names.gattService) { description }])
         gattPaths = [service]
         for (number, uuid) in gadget.characteristics.enumerated() {
+            let central = adapter.host.address
             var characteristic = Interface(Names.characteristic) {
                 ["UUID": .string(uuid.text.lowercased()), "Service": .path(service), "Flags": .strings(["read"])]
             }
             characteristic.add(.readValue) { [gadget] call, _ throws(BusError) in
-                guard let value = gadget.read(uuid, by: StandIn.address) else { throw .blueZ("NotPermitted") }
+                guard let value = gadget.read(uuid, by: central) else { throw .blueZ("NotPermitted") }
                 call.reply(.bytes(value))
             }
             characteristic.add(.writeValue) { [gadget] call, arguments throws(BusError) in
-                guard gadget.write(arguments[0].bytes ?? [], to: uuid, by: StandIn.address) else {
+                guard gadget.write(arguments[0].bytes ?? [], to: uuid, by: central) else {
                     throw .blueZ("NotPermitted")
                 }
                 call.reply()

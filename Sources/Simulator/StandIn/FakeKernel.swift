@@ -13,18 +13,22 @@ final class FakeKernel {
         var server: ATTServer?
     }
 
+    /// By address: what makes a link to another stand-in.
+    var neighbours: [[UInt8]: (_ onNotification: @escaping () -> Void) -> LaptopPeripheral?] = [:]
     private(set) var mostLinksAtOnce = 0
     private(set) var dialled: [[UInt8]] = []
 
     private let paths: StandInKernel
     private let air: Air
+    private let address: Address
     private let loop: EventLoop
     private let listener: PacketSocket
     private var watch: Watch?
     private var sockets: [Int32: Link] = [:]
     private var isOutbound: [Address: Bool] = [:]
 
-    init(folder: String, air: Air, on loop: EventLoop) throws(SystemError) {
+    init(folder: String, air: Air, address: Address, on loop: EventLoop) throws(SystemError) {
+        self.address = address
         (paths, self.air, self.loop) = (StandInKernel(folder: folder), air, loop)
         listener = try PacketSocket.listen(atPath: paths.socketPath)
         watch = try Watch(listener.descriptor, for: .reading, on: loop) { [unowned self] in try? accept() }
@@ -54,15 +58,23 @@ final class FakeKernel {
         guard let link = sockets[descriptor], let packet = try link.socket.receive() else { return }
         guard !link.isDialled else {
             mostLinksAtOnce = max(mostLinksAtOnce, sockets.values.count { !$0.socket.hasHungUp })
-            if let answer = sockets[descriptor]?.server?.answer(packet) { try link.socket.send(answer) }
-            return
+            return link.server?.receive(packet) ?? ()
         }
         sockets[descriptor]?.isDialled = true
         dialled.append(packet)
         guard let gadget = air.gadget(at: packet), gadget.metres != nil else { return }
+        func serve(_ peripheral: any Peripheral) {
+            sockets[descriptor]?.server = ATTServer(peripheral) { [weak socket = link.socket] in try? socket?.send($0) }
+        }
+        if let laptop = neighbours[packet]?({ [weak self, weak socket = link.socket] in
+            if socket != nil { self?.sockets[descriptor]?.server?.notify() }
+        }) {
+            laptop.onLoss = { [unowned self] in sockets[descriptor] = nil }
+            return serve(laptop)
+        }
         switch gadget.acceptLink() {
-        case .answers: sockets[descriptor]?.server = ATTServer(gadget, offering: gadget.characteristics)
-        case .lacksService: sockets[descriptor]?.server = ATTServer(gadget, offering: [])
+        case .answers: serve(GadgetPeripheral(gadget, offering: gadget.characteristics, to: address))
+        case .lacksService: serve(GadgetPeripheral(gadget, offering: [], to: address))
         case .aborts: sockets[descriptor] = nil
         case .staysSilent: break
         }

@@ -12,6 +12,8 @@ package final class FakeRegistrar {
         package let hadService: Bool
         package fileprivate(set) var isOnAir = true
         fileprivate let owner: String
+        /// A broadcast gets a new one at each change.
+        fileprivate var address: Address
 
         package var payload: [UInt8] { properties["ManufacturerData"]?.entries.first?.value.bytes ?? [] }
         package var isConnectable: Bool { properties["Type"] == .string("peripheral") }
@@ -21,6 +23,9 @@ package final class FakeRegistrar {
     /// In the order of their handles.
     package private(set) var characteristics: [(path: ObjectPath, properties: Properties)] = []
 
+    /// The devices that may want notifications.
+    var subscribers: [Address: () -> Void] = [:]
+
     private unowned let adapter: FakeAdapter
     private var applicationOwner = ""
 
@@ -29,6 +34,23 @@ package final class FakeRegistrar {
     package var invitation: Instance? { adverts.values.first { $0.isConnectable && $0.isOnAir } }
 
     package var tokenPage: TokenPage? { adverts.values.lazy.compactMap { TokenPage(payload: $0.payload) }.first }
+
+    package var beacons: [BeaconID] {
+        onAir.compactMap { $0.manufacturerData.first.flatMap { BeaconFrame(company: $0, payload: $1) }?.id }
+    }
+
+    var onAir: [Advert] {
+        adverts.values.filter(\.isOnAir).map { instance in
+            let data =
+                instance.properties["ManufacturerData"]?.entries.map { (UInt16($0.integer ?? 0), $1.bytes ?? []) } ?? []
+            return Advert(
+                address: instance.isConnectable ? adapter.host.address : instance.address, rssi: 0,
+                services: instance.properties["ServiceUUIDs"]?.strings.compactMap(UUID128.init) ?? [],
+                manufacturerData: Dictionary(uniqueKeysWithValues: data))
+        }
+    }
+
+    func notify() { for subscriber in subscribers.values { subscriber() } }
 
     /// A connected device's request to the application: a read, or with a value a write.
     package func request(
@@ -71,6 +93,7 @@ package final class FakeRegistrar {
 
     func change(_ path: ObjectPath, _ changed: Properties) {
         adverts[path]?.properties.merge(changed) { _, new in new }
+        adverts[path]?.address = .makePrivate(using: &adapter.host.air.random)
     }
 
     /// The connectable advert goes off the air, and nothing says so.
@@ -93,6 +116,7 @@ package final class FakeRegistrar {
 
     private func registerAdvert(_ call: Call, at path: ObjectPath) throws(BusError) {
         guard adverts[path] == nil else { throw .blueZ("AlreadyExists") }
+
         adapter.connection.call(.call(call.sender, path, Standard.properties, "GetAll", [.string(Names.advertisement)]))
         {
             [weak self] result in
@@ -102,7 +126,7 @@ package final class FakeRegistrar {
             adverts[path] = Instance(
                 properties: properties, saysLowEnergyOnly: !adapter.isDiscoverable,
                 hadService: !characteristics.isEmpty,
-                owner: call.sender)
+                owner: call.sender, address: .makePrivate(using: &adapter.host.air.random))
             announceCount()
             call.reply()
         }

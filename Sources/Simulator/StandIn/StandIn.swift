@@ -17,9 +17,9 @@ package struct Quirks {
 
 /// Stands in for all that nighd talks to on a laptop: bluetoothd, the kernel's Bluetooth sockets, and logind.
 package final class StandIn {
-    package static let address = Address(number: 0x00AA_0000_0001, isRandom: false)
 
-    package let air = Air(seed: 1)
+    package let address: Address
+    package let air: Air
     package var quirks = Quirks()
     /// How often each method was called, over all of bluetoothd's lives.
     package private(set) var calls: [String: Int] = [:]
@@ -33,12 +33,15 @@ package final class StandIn {
     private let logind: Connection
     private var bluetoothd: Connection?
 
-    /// `folder` is the one to give to `nighd --simulated-radio`.
-    package init(on loop: EventLoop, busAddress: String, folder: String) throws {
+    /// `folder` is the one to give to `nighd --simulated-radio`. `number` tells it from other stand-ins.
+    package init(on loop: EventLoop, busAddress: String, folder: String, number: Int = 0) throws {
+        (address, air) = (
+            Address(number: 0x00AA_0000_0001 + UInt64(number), isRandom: false), Air(seed: 1 + UInt64(number))
+        )
         (self.loop, self.busAddress) = (loop, busAddress)
         management = try FakeManagement(folder: folder, on: loop)
         air.wallOffset = Clocks.wall - Clocks.uptime
-        kernel = try FakeKernel(folder: folder, air: air, on: loop)
+        kernel = try FakeKernel(folder: folder, air: air, address: address, on: loop)
         logind = try Connection(address: busAddress, on: loop)
         logind.own("org.freedesktop.login1") { _ in }
     }
@@ -62,6 +65,7 @@ package final class StandIn {
         }
         connection.watchOwners { [unowned self] name, owner in if owner == nil { adapter?.forget(name) } }
         connection.listen(to: []) { [unowned self] signal in
+            if signal.arguments.first == .string(Names.characteristic) { adapter?.registrar.notify() }
             guard let changed = signal.arguments[at: 1]?.properties, signal.arguments[0] == .string(Names.advertisement)
             else { return }
             adapter?.registrar.change(signal.path, changed)

@@ -29,6 +29,21 @@ final class Command {
         }
     }
 
+    /// Of the whole lines of JSON so far, this key of those that tell of this event.
+    func values(_ key: String, of event: String) -> [String] {
+        output.split(separator: "\n", omittingEmptySubsequences: false).dropLast().compactMap { line in
+            let object = try? JSONSerialization.jsonObject(with: Data(line.utf8)) as? [String: Any]
+            return object?["event"] as? String == event ? object?[key].map { "\($0)" } : nil
+        }
+    }
+
+    func tells(of event: String, times: Int = 1, at place: SourceLocation = #_sourceLocation) async throws {
+        try await until("it tells of \(event)", at: place) {
+            status != nil || values("event", of: event).count >= times
+        }
+        try #require(values("event", of: event).count >= times, "\(output)\(errors)", sourceLocation: place)
+    }
+
     @discardableResult
     func finished(at place: SourceLocation = #_sourceLocation) async throws -> Command {
         try await until("the command ends", at: place) { status != nil }
@@ -54,7 +69,35 @@ extension World {
         return try await Command(call + [member] + arguments).finished()
     }
 
-    func spawn(_ words: [String]) throws -> Command {
-        try Command([program("nighctl")] + words, environment: ["NIGH_BUS": bus.address])
+    /// It is about noon in this zone, so that no test meets a midnight.
+    static let zone = {
+        let hoursBehind = Int(Clocks.wall / 3600) % 24 - 12
+        return "Etc/GMT\(hoursBehind < 0 ? "" : "+")\(hoursBehind)"
+    }()
+
+    var environment: [String: String] {
+        [
+            "NIGH_BUS": bus.address, "DBUS_SESSION_BUS_ADDRESS": bus.address, "XDG_CONFIG_HOME": path("config"),
+            "XDG_STATE_HOME": path("user"), "TZ": Self.zone,
+        ]
     }
+
+    func spawn(_ words: [String], input: String = "/dev/null") throws -> Command {
+        try Command([program("nighctl")] + words, environment: environment, input: input)
+    }
+
+    /// With a pipe to type into.
+    func converse(_ words: String...) throws -> (command: Command, input: Fifo) {
+        let input = try Fifo(at: path("input-\(UInt32.random(in: 0 ... .max))"))
+        return (try spawn(words, input: input.path), input)
+    }
+
+    @discardableResult
+    func write(_ text: String, to name: String) throws -> String {
+        try Files.makeDirectory(Files.directory(of: path(name)))
+        try Files.replace(path(name), with: text)
+        return path(name)
+    }
+
+    var id: String { get async throws { try await client.status().id } }
 }

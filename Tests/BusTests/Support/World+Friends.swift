@@ -20,10 +20,6 @@ extension World {
     }
 
     func startAgent(environment: [String: String] = [:]) throws -> Command {
-        let ours = [
-            "NIGH_BUS": bus.address, "DBUS_SESSION_BUS_ADDRESS": bus.address, "XDG_CONFIG_HOME": path("config"),
-            "XDG_STATE_HOME": path("user"),
-        ]
-        return try Command([program("nighctl"), "agent"], environment: ours.merging(environment) { $1 })
+        try Command([program("nighctl"), "agent"], environment: self.environment.merging(environment) { $1 })
     }
 }

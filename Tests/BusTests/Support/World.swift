@@ -5,27 +5,41 @@ import Simulator
 import Systemd
 import Testing
 
+/// Those of neighbouring worlds share a thread.
+final class StandIns {
+    let loop: EventLoop
+    var all: [StandIn] = []
+
+    init(on loop: EventLoop) { self.loop = loop }
+}
+
 /// The real nighd on a private bus, with the simulator in place of everything beneath it.
 final class World {
     let folder: TemporaryFolder
     let bus: PrivateBus
     let client: NighClient
     private(set) var daemon: Child?
-    private let standIn: LoopThread<StandIn>
+    private let thread: LoopThread<StandIns>
+    private let number: Int
     private var subscription: Task<Void, any Error>?
 
     /// Starts nothing but the bus and bluetoothd.
-    init(bus program: PrivateBus.Program = .chosen, prepare: @escaping @Sendable (StandIn) -> Void = { _ in })
+    init(
+        bus program: PrivateBus.Program = .chosen, beside other: World? = nil,
+        prepare: @escaping @Sendable (StandIn) -> Void = { _ in }
+    )
         async throws
     {
         folder = try TemporaryFolder()
         bus = try PrivateBus(in: folder.path, program: program)
-        standIn = try await LoopThread { [address = bus.address, path = folder.path] loop in
-            let standIn = try StandIn(on: loop, busAddress: address, folder: path)
+        thread = if let other { other.thread } else { try await LoopThread { StandIns(on: $0) } }
+        number = try await thread.run { [address = bus.address, path = folder.path] standIns in
+            let standIn = try StandIn(on: standIns.loop, busAddress: address, folder: path, number: standIns.all.count)
             standIn.air.fading = 0
             prepare(standIn)
             try standIn.startBluetoothd()
-            return standIn
+            standIns.all.append(standIn)
+            return standIns.all.count - 1
         }
         client = try await NighClient(busAddress: bus.address)
         try configure("")
@@ -41,6 +55,20 @@ final class World {
         try await world.client.startDetecting()
         if fast { world.subscription = Task { [client = world.client] in for try await _ in client.events(.fast) {} } }
         return world
+    }
+
+    /// With the daemon as it is after installation; in range of `other`, if there is one.
+    static func fresh(beside other: World? = nil, isLegacy: Bool = false) async throws -> World {
+        let world = try await World(beside: other) { $0.quirks.hasExtendedAdvertising = !isLegacy }
+        try await world.startDaemon()
+        if let other { try await world.setDistance(to: other, metres: 2) }
+        return world
+    }
+
+    func setDistance(to other: World, metres: Double?) async throws {
+        try await thread.run { [number, theirs = other.number] in
+            $0.all[number].setDistance(to: $0.all[theirs], metres: metres)
+        }
     }
 
     deinit {
@@ -72,15 +100,13 @@ final class World {
 
     @discardableResult
     func radio<Result: Sendable>(_ job: @escaping @Sendable (StandIn) throws -> Result) async throws -> Result {
-        try await standIn.run(job)
+        try await thread.run { [number] in try job($0.all[number]) }
     }
 
     /// For a job that ends later, as a device's request to the daemon does.
     func radio(awaiting job: @escaping @Sendable (StandIn, @escaping Connection.Reply) -> Void) async throws -> [Value]
     {
-        try await withCheckedThrowingContinuation { continuation in
-            standIn.post { job($0) { continuation.resume(with: $0) } }
-        }
+        try await thread.answer { [number] standIns, finish in job(standIns.all[number], finish) }
     }
 
     func radioReaches(
@@ -104,6 +130,13 @@ final class World {
             prepare(gadget)
             return Handle(index: standIn.air.gadgets.count - 1, id: gadget.id)
         }
+    }
+
+    @discardableResult
+    func addBeacon(_ id: BeaconID, metres: Double? = 2) async throws -> Handle {
+        let handle = try await add(.beacon, metres: metres)
+        try await radio { $0.air.setBeacon(id, of: $0[handle]) }
+        return handle
     }
 
     func move(_ handle: Handle, to metres: Double?) async throws { try await radio { $0[handle].metres = metres } }

@@ -16,7 +16,7 @@ enum ATTFuzzing {
         for packet in input.records {
             switch client.receive(packet) {
             case .send(let answer): precondition((1...23).contains(answer.count))
-            case .wait: break
+            case .notified, .wait: break
             case .refused: _ = client.read(Scheme.idCharacteristic)
             case .done(let value):
                 precondition(value.count <= 512)

@@ -26,6 +26,9 @@ enum AdvertFuzzing {
         (conditions.isDetecting, conditions.hasRadio, conditions.mayConnect, conditions.wantsSpeed) = (
             true, true, true, true
         )
+        (conditions.regions, conditions.channelTargets) = (
+            [.all, Region(Scheme.service)], [.anyone(topic: "a"), .peer(id)]
+        )
         handle(.conditions(conditions))
         for record in input.records where record.count >= 5 {
             let arrival = time + Seconds(record[0]) / 50

@@ -1,6 +1,6 @@
 /// One parser of ours, with inputs that it accepts.
 public enum FuzzTarget: String, CaseIterable, Sendable {
-    case adverts, att, gatt, bus, state
+    case adverts, att, gatt, bus, state, roster
 
     public var seeds: [[UInt8]] {
         switch self {
@@ -9,6 +9,7 @@ public enum FuzzTarget: String, CaseIterable, Sendable {
         case .gatt: GATTFuzzing.seeds
         case .bus: BusFuzzing.seeds
         case .state: StateFuzzing.seeds
+        case .roster: RosterFuzzing.seeds
         }
     }
 
@@ -20,6 +21,7 @@ public enum FuzzTarget: String, CaseIterable, Sendable {
         case .gatt: GATTFuzzing.run(input)
         case .bus: BusFuzzing.run(input)
         case .state: StateFuzzing.run(input)
+        case .roster: RosterFuzzing.run(input)
         }
     }
 }

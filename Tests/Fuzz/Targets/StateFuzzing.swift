@@ -1,6 +1,7 @@
 import Daemon
 import INI
 import Identity
+import Nigh
 import Presence
 
 /// The input is taken as each of the daemon's files. What one of them accepts, it can store and read again.
@@ -17,6 +18,8 @@ enum StateFuzzing {
             Adapter=00:AA:00:00:00:01
             NearEdge=9 m
             PowerAtOneMetre=-60 dBm
+            [Place a]
+            Region=\(Scheme.service.text)/1
             """
         let calibrations = StoredCalibrations([PeerID(Scheme.service): 2.5])
         var (people, contact) = (StoredPeople(), Contact())
@@ -24,10 +27,14 @@ enum StateFuzzing {
         (contact.label, contact.invitation, contact.isMuted) = ("b", invitation, true)
         (contact.address, contact.claim) = (Address(number: 1, isRandom: true), Claim(id: invitation.id, name: "c"))
         (people.name, people.contacts) = ("d", [invitation.id: contact])
+        var places = StoredPlaces()
+        places.places = [
+            Place(name: "e", region: Region(Scheme.service, major: 2), visibility: .friends, notifies: true)
+        ]
         let history = "nigh-history 1\nYg== 100 0 far 20.0\nYg== 100 60 near 7.5\n"
         return [
             people.text, history, StoredSlot(Slot(number: 7)).text, StoredIdentity().text, StoredChoices(choices).text,
-            calibrations.text, configuration,
+            calibrations.text, configuration, places.text,
         ].map {
             Array($0.utf8)
         }
@@ -44,7 +51,7 @@ enum StateFuzzing {
         precondition(history.map { (try? History(text: $0.text, file: "")) != nil } ?? true)
         return [
             history != nil, accepts(StoredPeople.self), accepts(StoredSlot.self), accepts(StoredIdentity.self),
-            accepts(StoredChoices.self),
+            accepts(StoredChoices.self), accepts(StoredPlaces.self), accepts(StoredMachine.self),
             accepts(StoredCalibrations.self),
             (try? Configuration(files: [INIFile(text: text, name: "")])) != nil,
         ].contains(true)

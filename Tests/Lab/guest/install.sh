@@ -5,6 +5,7 @@ cd /lab/stage
 if [ "${1:-}" = --remove ]; then
     find . ! -type d -printf '/%P\0' | xargs -0 rm -f
     gpasswd --delete alice nigh > /dev/null
+    userdel nigh-board
     userdel nigh
     rm /run/lab-installed
 else

@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 from collections.abc import AsyncIterator, Mapping
 from pathlib import Path
+from uuid import UUID
 
 from .channel import Channel, Stream
 from .paths import HOME, LAB
@@ -65,7 +66,7 @@ def _make_disk(image: Path, contents: Mapping[str, Path]) -> None:
     shutil.rmtree(tree)
 
 
-def _qemu_arguments(build: Path, folder: Path) -> list[str]:
+def _qemu_arguments(build: Path, folder: Path, disk: Path | None, hardware: UUID | None) -> list[str]:
     # Always emulated, so that timings are alike on every host.
     options = [
         ("-accel", "tcg"),
@@ -77,18 +78,27 @@ def _qemu_arguments(build: Path, folder: Path) -> list[str]:
         ("-kernel", f"{build}/vmlinuz"),
         ("-initrd", f"{build}/initrd"),
         ("-append", _KERNEL_ARGUMENTS),
-        ("-drive", f"file={build}/root.img,format=raw,if=virtio,snapshot=on"),
+        (
+            "-drive",
+            f"file={disk or build / 'root.img'},format=raw,if=virtio,{'cache=unsafe' if disk else 'snapshot=on'}",
+        ),
         ("-drive", f"file={folder}/lab.img,format=raw,if=virtio,readonly=on"),
         ("-device", "virtio-serial-pci"),
         ("-chardev", f"socket,id=ctl,path={folder}/ctl"),
         ("-device", "virtserialport,chardev=ctl,name=ctl"),
     ]
+    options += [("-uuid", str(hardware))] if hardware else []
     return ["-nodefaults", "-no-reboot", *(word for option in options for word in option)]
 
 
 @contextlib.asynccontextmanager
-async def booted(suite: str, contents: Mapping[str, Path]) -> AsyncIterator[Guest]:
-    """A running guest. It finds a copy of each folder in `contents` under /lab, beside /lab/guest."""
+async def booted(
+    suite: str, contents: Mapping[str, Path], disk: Path | None = None, hardware: UUID | None = None
+) -> AsyncIterator[Guest]:
+    """A running guest. It finds a copy of each folder in `contents` under /lab, beside /lab/guest.
+
+    What it writes is lost, unless it is given a `disk` of its own. `hardware` is its firmware's UUID.
+    """
     with tempfile.TemporaryDirectory(prefix="nigh-lab-") as name:
         folder = Path(name)
         guest = Guest(suite, folder)
@@ -98,7 +108,13 @@ async def booted(suite: str, contents: Mapping[str, Path]) -> AsyncIterator[Gues
             await asyncio.start_unix_server(guest.relay_bus, folder / "bus"),
         ]
         # setpriv, so that the guest ends with us even if we are killed.
-        command = ["setpriv", "--pdeathsig", "KILL", "qemu-system-x86_64", *_qemu_arguments(HOME / suite, folder)]
+        command = [
+            "setpriv",
+            "--pdeathsig",
+            "KILL",
+            "qemu-system-x86_64",
+            *_qemu_arguments(HOME / suite, folder, disk, hardware),
+        ]
         qemu = subprocess.Popen(command, stdin=subprocess.DEVNULL)
         try:
             try:

@@ -34,10 +34,10 @@ class Controller:
 class Laptop:
     """Make one with `fresh`, and `close` it before making the next on that guest."""
 
-    def __init__(self, guest: Guest, air: Air, controller: Controller, bus: Bus, cursor: str) -> None:
+    def __init__(self, guest: Guest, air: Air, controller: Controller, bus: Bus, cursor: str, address: str) -> None:
         self.guest, self.air, self.controller = guest, air, controller
         self.suite = guest.suite
-        self.address = _ADDRESSES[guest.suite]
+        self.address = address or _ADDRESSES[guest.suite]
         self.radio = Radio(air, self.address, controller.extended)
         self.bluez = BlueZ(bus, self.address)
         self.nigh = Nigh(bus)
@@ -46,10 +46,17 @@ class Laptop:
         self._adapters: dict[Radio | None, Stream] = {}
 
     @classmethod
-    async def fresh(cls, guest: Guest, air: Air, controller: Controller) -> "Laptop":
+    async def fresh(cls, guest: Guest, air: Air, controller: Controller, address: str = "") -> "Laptop":
         """As after installation: stock settings, no state, Bluetooth on and nighd not yet started."""
         cursor = (await guest.run("/lab/guest/reset.sh")).rpartition("cursor: ")[2]
-        laptop = cls(guest, air, controller, await Bus.connect(guest.bus_address), cursor)
+        return await cls.as_it_is(guest, air, controller, cursor, address)
+
+    @classmethod
+    async def as_it_is(
+        cls, guest: Guest, air: Air, controller: Controller, cursor: str = "", address: str = ""
+    ) -> "Laptop":
+        """With Bluetooth on, and nothing else changed."""
+        laptop = cls(guest, air, controller, await Bus.connect(guest.bus_address), cursor, address)
         await laptop.bluez.watch_power()
         laptop.plug_in(laptop.radio)
         await guest.run(f"/lab/guest/start-bluetooth.sh {'quirks' if controller.quirks else 'plain'}")

@@ -13,6 +13,7 @@ class H4(IntEnum):
 
 
 class Command(IntEnum):
+    SET_EVENT_MASK = 0x0C01
     RESET = 0x0C03
     SCAN_PARAMETERS = 0x200B
     SCAN_ENABLE = 0x200C

@@ -50,6 +50,11 @@ class Trace:
         """The adverts by which others find a node: connectable, with the general UUID."""
         return [advert for advert in self.adverts(since) if advert.connectable and GENERAL_UUID in advert.data]
 
+    @property
+    def last_reset(self) -> float:
+        """When the kernel last took the controller up again, after a sleep or from the start."""
+        return max(when for when, _, packet in self.hci if opcode(packet) in (Command.RESET, Command.SET_EVENT_MASK))
+
     def pages(self) -> int:
         """Attempts to connect over classic Bluetooth."""
         return sum(packet[0] == OnAir.PAGE for _, packet in self.sent)

@@ -20,6 +20,7 @@ def pytest_addoption(parser):
     parser.addoption("--part", choices=[*SUITES, "pair"], required=True, help="one guest, or both together")
     parser.addoption("--stage", type=Path, required=True, help="the installed tree")
     parser.addoption("--bin", type=Path, required=True, help="the folder of uninstalled programs")
+    parser.addoption("--deb", type=Path, required=True, help="the folder of Debian packages")
 
 
 def pytest_collection_modifyitems(config, items):
@@ -46,9 +47,14 @@ def note(request):
 
 
 @pytest.fixture(scope="session")
-async def guests(pytestconfig):
+def contents(pytestconfig):
+    """What a guest finds under /lab."""
+    return {"stage": pytestconfig.option.stage, "bin": pytestconfig.option.bin}
+
+
+@pytest.fixture(scope="session")
+async def guests(pytestconfig, contents):
     options = pytestconfig.option
-    contents = {"stage": options.stage, "bin": options.bin}
     suites = SUITES if options.part == "pair" else [options.part]
     async with contextlib.AsyncExitStack() as stack:
         yield await asyncio.gather(*(stack.enter_async_context(booted(suite, contents)) for suite in suites))

@@ -11,6 +11,8 @@ public enum Input: Sendable {
     case introduced(Address, Claim)
     /// The machine woke from sleep.
     case resumed
+    /// An advert of ours cannot change until the scan stops.
+    case makeWay
     /// `Engine.nextWake` has come.
     case wake
 }
@@ -33,14 +35,20 @@ public enum Action: Equatable, Sendable {
     case record(PeerID, Reading)
     /// Only while `Conditions.isRecording`.
     case recordListening(Bool)
+    /// A beacon has arrived, or those present have had their second's range.
+    case beaconsRanged
+    /// In some region that is watched.
+    case whereaboutsChanged
 }
 
-public enum DialPurpose: Sendable {
+public enum DialPurpose: Equatable, Sendable {
     case readID
     /// A node with a tag can be asked for more than its ID.
     case tradeProofs
     /// Its outcome is not the engine's concern.
     case meet
+    /// Trade proofs, and then keep the link for a client's channel.
+    case openChannel(Tag)
 }
 
 /// What the user, the clients and the radio allow just now.
@@ -54,6 +62,9 @@ public struct Conditions: Equatable, Sendable {
     /// Nil while we are off the air, when nobody can dial us.
     public var ownTag: Tag?
     public var ownAdvertisingInterval: Seconds = 0
+    public var regions: Set<Region> = []
+    /// These are dialled whatever `mayConnect` says, since a client asked for just that.
+    public var channelTargets: [ChannelTarget] = []
 
     public init() {}
 

@@ -1,0 +1,104 @@
+import Chat
+import DBus
+import Linux
+import MQTT
+import Nigh
+import Presence
+
+/// What both faces of a chat need, and the one that prints lines.
+struct ChatContext: Sendable {
+    let code: RoomCode
+    let ownID: String
+    let labels: [String: String]
+    /// The one that the user named.
+    let broker: Broker?
+    let signIn: @Sendable (Broker) throws -> Broker
+    let perform: @Sendable (Conversation.Command) -> Void
+
+    /// A label stands bare. Any other name comes after the start of the ID, so that none can pass for another.
+    func title(of member: Participant) -> String {
+        if member.id == ownID { return "you" }
+        return labels[member.id]?.printable ?? "[\(member.id.prefix(8))]"
+            + (member.name.map { " " + String($0.prefix(24)).printable } ?? "")
+    }
+
+    /// Whether the user has agreed to this broker already.
+    func agrees(to url: String) throws -> Bool {
+        guard let broker else { return false }
+        guard Broker(url: url)?.url == broker.url else {
+            throw Failure(.failed, "The room is on \(url.quoted), and not on \(broker.url).")
+        }
+        perform(.allowBroker(broker))
+        return true
+    }
+
+    /// For all but a message.
+    func remark(on event: ChatEvent) -> String? {
+        switch event {
+        case .entered(let room, let members):
+            let isHost = members.contains { $0.isHost && $0.id == ownID }
+            let others = members.filter { $0.id != ownID }.map(title).sorted()
+            return isHost
+                ? "The room \(room.quoted) is open, with the code \(code). Guests run: nighctl chat"
+                : "You are in \(room.quoted), with \(others.count > 8 ? "\(others.count) others" : others.joined(separator: ", "))."
+        case .away(let why):
+            return (why == .outOfRange ? "You are out of range." : "The host does not answer.")
+                + " You rejoin when you can."
+        case .joined(let member): return "\(title(of: member)) joined, \(member.range)."
+        case .moved(let member): return "\(title(of: member)) \(member.id == ownID ? "are" : "is") now \(member.range)."
+        case .left(let member, let why, let missed):
+            let how: [Departure: String] = [
+                .outOfRange: "went out of range", .lost: "lost touch", .removed: "was removed",
+            ]
+            return
+                "\(title(of: member)) \(how[why] ?? "left")\(missed > 0 ? ", and may have missed the last \(missed == 1 ? "message" : "\(missed) messages")" : "")."
+        case .undelivered(let text, let reason): return "Not delivered, as \(reason): \(String(text.prefix(60)).quoted)"
+        case .trouble(let trouble): return trouble?.printable
+        case .message, .brokerOffered: return nil
+        }
+    }
+
+    func print(_ event: ChatEvent, asJSON: Bool) throws {
+        if case .brokerOffered(let url) = event {
+            guard try agrees(to: url) else {
+                throw Failure(
+                    .failed, "The room is on the broker \(url.quoted). To connect to it, add --broker and that address."
+                )
+            }
+        } else if asJSON {
+            try say(json: ["time": .double(Clocks.wall.rounded(toPlaces: 3))].merging(fields(of: event)) { $1 })
+        } else if case .message(let text, let sender, let time) = event {
+            try say("\(Clocks.format(time, as: "%T")) \(title(of: sender)): \(text.printable)")
+        } else if let remark = remark(on: event) {
+            try say("\(Clocks.format(Clocks.wall, as: "%T")) * \(remark)")
+        }
+    }
+
+    private func fields(of event: ChatEvent) -> Properties {
+        func about(_ member: Participant, _ name: String, _ more: Properties = [:]) -> Properties {
+            more.merging([
+                "event": .string(name), "id": .string(member.id), "claimed_name": .string(member.name ?? ""),
+                "label": .string(labels[member.id] ?? ""), "range": .string(member.range.rawValue),
+                "own": .bool(member.id == ownID),
+            ]) { $1 }
+        }
+        return switch event {
+        case .entered(let room, let members):
+            [
+                "event": .string("entered"), "room": .string(room), "code": .string(code.description),
+                "members": .strings(members.map(\.id).sorted()),
+            ]
+        case .away(let why): ["event": .string("away"), "reason": .string(why.rawValue)]
+        case .message(let text, let sender, let time):
+            about(sender, "message", ["text": .string(text), "time": .double(time)])
+        case .joined(let member): about(member, "joined")
+        case .moved(let member): about(member, "range")
+        case .left(let member, let why, let missed):
+            about(member, "left", ["reason": .string(why.rawValue), "missed": .int64(Int64(missed))])
+        case .undelivered(let text, let reason):
+            ["event": .string("undelivered"), "text": .string(text), "reason": .string(reason)]
+        case .trouble(let trouble): ["event": .string("trouble"), "reason": .string(trouble ?? "")]
+        case .brokerOffered: [:]
+        }
+    }
+}

@@ -1,0 +1,81 @@
+"""Attendance and chat between laptops that are fresh from installation."""
+
+import asyncio
+import statistics
+
+import pytest
+
+from rig.accounts import as_group_member
+from rig.guest import booted
+from rig.laptop import Controller, Laptop
+from rig.typist import Typist
+from rig.waiting import now
+
+either_controller = pytest.mark.parametrize("controller", [Controller(), Controller(extended=False)], ids=str)
+
+
+@either_controller
+async def test_a_student_is_enrolled_and_then_marked_present(pair, note):
+    student, teacher = pair
+    await student.run("nighctl name 'Seat 1'")
+    await teacher.run("printf 'Seat 1\\nSeat 2\\n' > /tmp/class.csv")
+    for command in ("roster enrol /tmp/class.csv --yes", "attendance --roster /tmp/class.csv --output -"):
+        roll, started = teacher.spawn(f"exec nighctl {command}"), now()
+        checkin = await student.spawn(as_group_member("nighctl checkin")).finished()
+        assert checkin.status == 0, checkin
+        note(f"{command.split()[0]}: checked in after {now() - started:.1f} s")
+        assert (await roll.stop()).status == 0, roll
+    rows = [line.split(",") for line in roll.output.splitlines()[1:]]
+    assert [(row[0], row[3], row[7]) for row in rows] == [("Seat 1", "present", "yes"), ("Seat 2", "absent", "no")]
+    for laptop in pair:
+        await laptop.nigh.reaches(State="stopped", Visibility="none")
+
+
+@either_controller
+async def test_a_guest_leaves_and_rejoins_by_itself(pair, air):
+    host = Typist(pair[0], "nighctl chat --host 'Table 4' --json")
+    guest = Typist(pair[1], "nighctl chat --json")
+    for turn in (1, 2):
+        await guest.sees(turn, event="entered", room="Table 4")
+        text = f"{turn} " + "é" * 990
+        await guest.type(text)
+        await host.sees(event="message", text=text, id=await pair[1].nigh.identifier())
+        await guest.sees(event="message", text=text)
+        if turn == 1:
+            air.separate(pair[0].radio, pair[1].radio, rssi=None)
+            await guest.sees(event="away")
+            await host.sees(event="left")
+            air.separate(pair[0].radio, pair[1].radio, rssi=-82)
+    assert (await host.sees(2, event="joined"))[1]["range"] == "near"
+    assert not any("é".encode() * 8 in packet for laptop in pair for _, packet in laptop.radio.trace.sent)
+    assert [laptop.radio.trace.pairings_started() for laptop in pair] == [0, 0]
+    await host.process.stop()
+    assert (await guest.process.finished()).status == 0
+    await pair[1].nigh.reaches(State="stopped", Visibility="none")
+
+
+async def test_a_host_and_two_guests(pair, air, contents, note):
+    async with booted("trixie", contents) as machine:
+        third = await Laptop.fresh(machine, air, Controller(), address="00:AA:00:00:00:14")
+        try:
+            host = Typist(pair[1], "nighctl chat --host 'Table 4' --json")
+            everyone = [host, *(Typist(laptop, "nighctl chat --json") for laptop in (pair[0], third))]
+            await asyncio.gather(*(member.sees(event="entered") for member in everyone))
+            await host.sees(2, event="joined")
+            delays = {"host to guest": [], "guest to host": [], "guest to guest": []}
+            for number in range(18):
+                sender = everyone[number % 3]
+                sent = await sender.type(f"message {number}")
+                for reader in everyone:
+                    shown, _ = await reader.sees(event="message", text=f"message {number}")
+                    if reader is not sender:
+                        ends = ["host" if member is host else "guest" for member in (sender, reader)]
+                        delays[" to ".join(ends)].append(shown - sent)
+            for member in everyone:
+                assert [event["text"] for _, event in member.events(event="message")] == [
+                    f"message {number}" for number in range(18)
+                ]
+            delays["all"] = [delay for some in delays.values() for delay in some]
+            note(", ".join(f"{way} {statistics.median(some) * 1000:.0f} ms" for way, some in delays.items()))
+        finally:
+            await third.close()
