@@ -115,6 +115,7 @@ bench-simulator: build
 bench-host: build
 	Tests/Lab/setup.sh
 	$(LAB_PYTHON)/python Tests/Benchmarks/host.py $(BIN)
+	$(LAB_PYTHON)/python Tests/Benchmarks/calls.py $(BIN)
 
 bench-apps: build
 	$(call need,mosquitto)

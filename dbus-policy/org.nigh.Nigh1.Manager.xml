@@ -189,6 +189,7 @@
     <property name="AdvertisingInterval" type="u" access="read"><annotation name="org.freedesktop.DBus.Property.EmitsChangedSignal" value="false"/></property>
     <property name="BeaconFailure" type="s" access="read"></property>
     <property name="BluetoothAvailable" type="b" access="read"></property>
+    <property name="ChosenVisibility" type="s" access="read"></property>
     <property name="Detecting" type="b" access="read"></property>
     <property name="FastClients" type="au" access="read"><annotation name="org.freedesktop.DBus.Property.EmitsChangedSignal" value="false"/></property>
     <property name="Identifier" type="s" access="read"></property>

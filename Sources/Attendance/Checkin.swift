@@ -26,7 +26,7 @@ extension NighClient {
             case .opened(let channel):
                 channels[channel.number] = channel
                 // An open channel keeps us off the air, so one that says nothing must not stay.
-                inbox.run { (try? await Task.sleep(for: .seconds(10))).map { .closed(channel.number) } }
+                inbox.put(.closed(channel.number), after: .seconds(10))
             case .closed(let number):
                 channels[number] = nil
                 lease.close(number)

@@ -36,6 +36,10 @@ public struct RollCall {
     public init(through client: NighClient) async throws {
         (self.client, lease) = (client, try await client.lease())
         try await lease.holdDetecting()
+        // Whatever forbids links must show now, and not as a class that is absent.
+        do { _ = try await lease.openChannel(to: "-", topic: Receipt.topic, timeout: .zero) } catch let error
+            as NighError where error.kind == .timedOut
+        {}
         try await lease.want([.fast, .read])
     }
 

@@ -43,8 +43,7 @@ public struct Board {
         }
         let client = try await NighClient(startsDaemon: false)
         radio = (client, try await client.lease())
-        // If the user has paused Nigh, the page says so.
-        do { try await radio?.lease.holdDetecting() } catch let error as NighError where error.kind == .notListening {}
+        try await radio?.lease.holdDetecting()
     }
 
     /// Until a signal ends it.
@@ -53,7 +52,7 @@ public struct Board {
         onTermination { put(.end) }
         // The broker forgets an expired report only when someone subscribes to it, and its clock may be behind ours.
         keeper.post { [inbox] in
-            $0.onNewDay = { inbox.run { (try? await Task.sleep(for: .seconds(5))).map { .reconnect } } }
+            $0.onNewDay = { inbox.put(.reconnect, after: .seconds(5)) }
         }
         if let client = radio?.client {
             inbox.follow(client.events()) { _ in .look }
@@ -75,7 +74,7 @@ public struct Board {
             case .look where Clocks.uptime - lastLook < 0.1:
                 // A crowd's events are answered with one look.
                 if !exchange(&isLookOwed, with: true) {
-                    inbox.run { (try? await Task.sleep(for: .milliseconds(100))).map { .look } }
+                    inbox.put(.look, after: .milliseconds(100))
                 }
             case .look:
                 await look()

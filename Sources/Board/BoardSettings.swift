@@ -1,7 +1,6 @@
 import GLib
 import INI
 import Identity
-import JSON
 import Linux
 import MQTT
 import Presence
@@ -84,21 +83,5 @@ public struct BoardSettings {
         }
         return "[Reporter]\nBoard=\(BoardKey(try key()).address.text)\nBroker=\(broker.url)\n"
             + reported.map { "\n[Office \($0.name)]\nBeacon=\($1)\nTimeZone=\($0.zone.name)\n" }.joined()
-    }
-}
-
-struct StoredKey: StoredJSON, Equatable {
-    static let currentVersion = 1
-
-    private(set) var version = currentVersion
-    private let seed: String
-
-    init(_ key: NodeKey) { seed = key.seed.base64() }
-
-    func key(in path: String) throws -> NodeKey {
-        guard let key = [UInt8](base64: seed).flatMap(NodeKey.init) else {
-            throw BoardError("The key in \(path) is damaged.")
-        }
-        return key
     }
 }

@@ -3,6 +3,7 @@ import Linux
 import MQTT
 import Nigh
 import Presence
+import Synchronization
 
 /// Runs a host or a guest on the real radio and broker.
 public struct Conversation {
@@ -27,6 +28,7 @@ public struct Conversation {
 
     private let lease: Lease
     private let inbox = Inbox<Item>()
+    private let backlog = Backlog()
     private var side: any RoomSide
     private var broker: Broker?
     private var mqtt: MQTTClient?
@@ -81,6 +83,16 @@ public struct Conversation {
     public mutating func run(
         lines: (@Sendable () async -> String?)? = nil, stays: Bool = false, show: (ChatEvent) throws -> Void
     ) async throws {
+        do { try await converse(lines: lines, stays: stays, show: show) } catch let error as NighError {
+            // The radio was taken away, and the user must hear what that lost.
+            for case .show(let event) in side.handle(.leave, at: Clocks.uptime) { try show(event) }
+            throw error
+        }
+    }
+
+    private mutating func converse(
+        lines: (@Sendable () async -> String?)?, stays: Bool, show: (ChatEvent) throws -> Void
+    ) async throws {
         var (isReading, hasEnded) = (false, false)
         while let item = try await inbox.next() {
             if case .line(let line) = item { (isReading, hasEnded) = (false, line == nil) }
@@ -119,7 +131,9 @@ public struct Conversation {
             input = channel.map(RoomInput.opened)
         case .broker(.connected): (troubles.broker, input) = (nil, .broker(isUp: true))
         case .broker(.lost(let reason)): (troubles.broker, input) = (reason, .broker(isUp: false))
-        case .broker(.message(let message, let topic)): input = .received(message, Route(topic: topic))
+        case .broker(.message(let message, let topic)):
+            backlog.release(message)
+            input = .received(message, Route(topic: topic))
         case .radioTrouble(let trouble): troubles.radio = trouble
         case .broker(.retained), .line(nil): break
         }
@@ -134,7 +148,10 @@ public struct Conversation {
         case .publish(let message, let topic): mqtt?.publish(message, to: topic)
         case .subscribe(let filter):
             mqtt = broker.map {
-                MQTTClient($0, filters: [filter], longestPause: 2) { [put = inbox.put] in put(.broker($0)) }
+                MQTTClient($0, filters: [filter], longestPause: 2) { [put = inbox.put, backlog] in
+                    if case .message(let message, _) = $0, !backlog.admit(message) { return }
+                    put(.broker($0))
+                }
             }
         case .show(let event): try show(event)
         case .end: break
@@ -147,6 +164,23 @@ public struct Conversation {
             return .dialled(try? outcome.get())
         }
     }
+}
+
+/// Anyone on a broker can flood us. What is dropped here, a real sender sends again.
+private final class Backlog: Sendable {
+    private static let (byteLimit, overhead) = (16 << 20, 256)
+
+    private let bytes = Mutex(0)
+
+    func admit(_ message: [UInt8]) -> Bool {
+        bytes.withLock {
+            guard $0 < Self.byteLimit else { return false }
+            $0 += message.count + Self.overhead
+            return true
+        }
+    }
+
+    func release(_ message: [UInt8]) { bytes.withLock { $0 -= message.count + Self.overhead } }
 }
 
 extension NighClient {

@@ -61,10 +61,11 @@ extension Collection {
     /// As many as make a message that the radio carries in a second or so, and at least one.
     func batch(text: (Element) -> String?) -> [Element] {
         var room = 4_000
-        return Array(
-            prefix { element in
-                defer { room -= 250 + (text(element)?.utf8.count ?? 0) }
-                return room > 0
-            })
+        let fitting = prefix { element in
+            // JSON writes a control character as six bytes.
+            room -= (text(element) ?? "").utf8.reduce(250) { $0 + ($1 < 32 ? 6 : 1) }
+            return room >= 0
+        }
+        return Array(fitting.isEmpty ? prefix(1) : fitting)
     }
 }

@@ -59,6 +59,9 @@ package struct RoomGuest: RoomSide {
 
     package mutating func handle(_ input: RoomInput, at time: Seconds) -> [RoomEffect] {
         switch input {
+        // Anyone can repeat a greeting, so a caller that has proved nothing must not displace the host.
+        case .opened(let channel) where !channel.isVerified && connection.line != nil:
+            effects.append(.close(channel: channel.number))
         case .opened(let channel): callers[channel.number] = (channel.peerID, time + RoomTimes.heartbeat)
         case .received(let message, let route): receive(message, by: route, at: time)
         case .closed(let channel):
@@ -146,7 +149,7 @@ package struct RoomGuest: RoomSide {
         case .offer(let name, let broker, let topic):
             accept(offerOf: name, broker: broker, topic: topic, on: line, at: time)
         case .welcome(let number, let members):
-            guard seat?.number != number else { return }
+            guard seat?.number != number, (0..<1 << 48).contains(number) else { return }
             giveUpSeat(because: .lost)
             let transcript = Transcript(host: line.other, seated: members)
             (seat, owesWord) = (Seat(number: number, next: number, transcript: transcript), true)

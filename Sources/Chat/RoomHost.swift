@@ -16,7 +16,7 @@ package struct RoomHost: RoomSide {
     }
 
     /// One of the daemon's channels is kept for telling the next guest that the room is full.
-    static let radioCapacity = Limits.channels - 1
+    package static let radioCapacity = Limits.channels - 1
     static let brokerCapacity = 200
     /// Posts are taken only while the slowest guest is less than this far behind.
     private static let backlogLimit = 1_000
@@ -77,6 +77,10 @@ package struct RoomHost: RoomSide {
             unseat(id, because: .removed, telling: .removed)
         case .leave:
             for id in guests.keys { send(.dismissal(why: .closed), to: id, at: time) }
+            let reached = guests.values.map { $0.isLinked ? $0.delivery.sent : $0.delivery.acknowledged }.min() ?? end
+            for case .said(transcript.host.id.text, let post) in log.entries.dropFirst(reached - log.first) {
+                effects.append(.show(.undelivered(post.text, reason: "the room closed before all had it")))
+            }
             return effects + [.end(nil)]
         case .tick: expire(at: time)
         case .range, .allowBroker: break
@@ -109,7 +113,7 @@ package struct RoomHost: RoomSide {
         let id = line.other.id.text
         if var guest = guests[id], guest.line.other == line.other, guest.seat == message.seat {
             effects += guest.line.hangUp
-            (guest.line, guest.isLinked, guest.delivery.lastProgress) = (line, true, time)
+            (guest.line, guest.isLinked) = (line, true)
             guest.delivery.rewind()
             guests[id] = guest
             return
@@ -140,8 +144,8 @@ package struct RoomHost: RoomSide {
         for (id, guest) in guests {
             // Silence is nobody's fault while our own broker is away.
             if guest.line.isOnBroker && !isBrokerUp {
-                guests[id]?.delivery.lastProgress = time
-            } else if time - guest.delivery.lastProgress >= RoomTimes.silence {
+                guests[id]?.delivery.excuse(at: time)
+            } else if guest.delivery.hasFailed(at: time) {
                 unseat(id, because: .lost)
             } else if guest.isLinked && time - guest.lastSent >= RoomTimes.heartbeat {
                 send(.entries(first: guest.delivery.sent, list: []), to: id, at: time)
@@ -182,8 +186,11 @@ package struct RoomHost: RoomSide {
             send(guest.welcome, to: id, at: time)
             guests[id]?.delivery.rewind()
         }
-        guard let departure = message.departure else { return append(.moved(id: id, range: message.range)) }
-        unseat(id, because: departure == .removed ? .quit : departure)
+        if let departure = message.departure {
+            unseat(id, because: departure == .removed ? .quit : departure)
+        } else if log.entries.count < Self.backlogLimit {
+            append(.moved(id: id, range: message.range))
+        }
     }
 
     private mutating func append(_ entry: Entry) {

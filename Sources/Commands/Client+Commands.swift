@@ -44,3 +44,19 @@ func despiteFullDisk(_ steps: (() async throws -> Void)...) async throws {
     }
     if let notStored { throw notStored }
 }
+
+extension NighClient {
+    /// Nearest first. It listens even if detecting is off.
+    func listen(in region: Region, for duration: Duration) async throws -> [Beacon] {
+        let (lease, inbox) = (try await listeningLease(), Inbox<[Beacon]?>())
+        defer { withExtendedLifetime(lease) {} }
+        try await lease.range([region])
+        try await requireListening()
+        inbox.follow(lease.news) { $0.beacons.map(Optional.some) }
+        inbox.put(nil, after: duration)
+        var latest: [Beacon] = []
+        while case let beacons?? = try await inbox.next() { latest = beacons }
+        try await requireListening()
+        return latest
+    }
+}

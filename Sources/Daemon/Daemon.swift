@@ -55,7 +55,7 @@ public enum Daemon {
         let radio = Radio(on: radioBus, kernel: kernel, adapter: configuration.adapter)
         let node = try Node(configuration: configuration, storage: storage, radio: radio)
         let manager = Manager(for: node, on: apiBus)
-        let journal = EventJournal(configuration: configuration)
+        let journal = EventJournal(configuration: configuration) { [unowned node] in !node.switches.places.isEmpty }
         node.onReport = journal.recordReport
         node.onMeasurement = manager.publish
         node.onEvents = { events in

@@ -3,17 +3,28 @@ import Presence
 import Systemd
 
 /// Writes events to the journal. It is given nothing but what peers publish, so no address can get there.
-struct EventJournal {
-    let configuration: Configuration
+final class EventJournal {
+    private let configuration: Configuration
+    private let doPlacesSetVisibility: () -> Bool
+    private var lastSummary = ""
+
+    init(configuration: Configuration, doPlacesSetVisibility: @escaping () -> Bool) {
+        (self.configuration, self.doPlacesSetVisibility) = (configuration, doPlacesSetVisibility)
+    }
 
     func record(_ event: Event) {
         switch event.kind {
         case .state(let status):
+            // Changes of visibility would then be a diary of arrivals and departures.
+            let isDiscreet = !configuration.logsPlaces && doPlacesSetVisibility()
+            let summary = isDiscreet ? "\(status.state). \(status.reason)" : status.summary
+            guard exchange(&lastSummary, with: summary) != summary else { return }
             Journal.log(
-                status.state == .blind ? .warning : .info, "Nigh is \(status.summary)",
+                status.state == .blind ? .warning : .info, "Nigh is \(summary)",
                 fields: [
                     ("MESSAGE_ID", "5e1c0b7a9d3f4a62b8e4c1d07f6a2e95"), ("NIGH_EVENT", "state"),
-                    ("NIGH_STATE", status.state.rawValue), ("NIGH_VISIBILITY", status.visibility.rawValue),
+                    ("NIGH_STATE", status.state.rawValue),
+                    ("NIGH_VISIBILITY", (isDiscreet ? status.chosenVisibility : status.visibility).rawValue),
                 ])
         case .place(let place):
             guard configuration.logsPlaces else { return }

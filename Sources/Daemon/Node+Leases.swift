@@ -12,8 +12,8 @@ extension Node {
         return detector.engine.beacons.present.map { Beacon($0, at: now) }.sorted { $0.distance < $1.distance }
     }
 
-    func holdDetecting(for client: String) throws(NighError) {
-        try requireUnpaused()
+    /// It outlasts a pause, and has no effect during one.
+    func holdDetecting(for client: String) {
         leases.holdDetecting(for: client)
         reconcile()
     }
@@ -46,7 +46,7 @@ extension Node {
 
     /// The user's word wins over every program's.
     func endLeases(thatSend: Bool, thatListen: Bool, because reason: String) {
-        let senders = thatSend ? beacons.clients + channels.acceptingClients : []
+        let senders = thatSend ? beacons.clients + channels.clients : []
         for client in Set(senders + (thatListen ? leases.listeningClients : [])) {
             onLeaseEnd(client, reason)
             endLease(of: client)
@@ -61,10 +61,7 @@ extension Node {
 
     private func requireLeaveToBeSeen() throws(NighError) {
         try checkAgainstCap(.everyone)
-        try requireUnpaused()
-    }
 
-    private func requireUnpaused() throws(NighError) {
         if switches.isPaused { throw NighError(.notListening, status.reason) }
     }
 }

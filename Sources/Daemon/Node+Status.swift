@@ -7,7 +7,7 @@ extension Node {
     var status: Status {
         var status = Status()
         (status.id, status.name) = (credentials.id.text, people.contacts.stored.name)
-        status.visibility = switches.visibility
+        (status.visibility, status.chosenVisibility) = (switches.visibility, switches.chosen)
         status.isDetecting = switches.isDetecting
         status.isBluetoothAvailable = radio.adapter != nil
         status.isOnAir = isOnAir

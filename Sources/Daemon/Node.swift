@@ -109,7 +109,7 @@ final class Node {
 
     /// Nil ends a pause.
     func pause(for duration: Seconds?) throws(NighError) {
-        endLeases(thatSend: duration != nil, thatListen: duration != nil, because: "Nigh was paused.")
+        endLeases(thatSend: duration != nil, thatListen: false, because: "Nigh was paused.")
         try choose { $0.pause(until: duration.map { Clocks.uptime + $0 }) }
     }
 

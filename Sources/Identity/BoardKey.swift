@@ -78,8 +78,3 @@ public struct BoardKey: Sendable {
         return OfficeReport(bytes: rest).map { (sender.id, $0) }
     }
 }
-
-extension NodeKey {
-    /// Stands for `text` where that must not be stored or shown. Only this key's holder can tell what it stands for.
-    public func alias(of text: String) -> String { hash("nigh alias v1", Array(text.utf8), key: seed).base64(.url) }
-}

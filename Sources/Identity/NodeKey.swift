@@ -77,3 +77,8 @@ struct PublicKey: Equatable, Sendable {
             && crypto_sign_verify_detached(signature, message, UInt64(message.count), bytes) == 0
     }
 }
+
+extension NodeKey {
+    /// Stands for `text` where that must not be stored or shown. Only this key's holder can tell what it stands for.
+    public func alias(of text: String) -> String { hash("nigh alias v1", Array(text.utf8), key: seed).base64(.url) }
+}

@@ -33,13 +33,17 @@ public func nextLine() async -> String? {
 /// Posting to a semaphore is one of the few things that a signal handler may do.
 private nonisolated(unsafe) let terminationBell = UnsafeMutablePointer<sem_t>.allocate(capacity: 1)
 
+private let terminationSignals = [SIGINT, SIGTERM, SIGHUP]
+
+public func restoreTermination() { for number in terminationSignals { signal(number, SIG_DFL) } }
+
 /// Calls back at the first SIGINT, SIGTERM or SIGHUP. A second of the same kind ends the process.
 public func onTermination(_ action: @escaping @Sendable () -> Void) {
     sem_init(terminationBell, 0, 0)
     var handling = sigaction()
     handling.__sigaction_handler.sa_handler = { _ in sem_post(terminationBell) }
     handling.sa_flags = Int32(bitPattern: SA_RESETHAND) | SA_RESTART
-    for number in [SIGINT, SIGTERM, SIGHUP] { sigaction(number, &handling, nil) }
+    for number in terminationSignals { sigaction(number, &handling, nil) }
     detachThread {
         while sem_wait(terminationBell) != 0 {}
         action()

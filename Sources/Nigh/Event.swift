@@ -42,3 +42,7 @@ public struct Event: Equatable, Sendable {
         return details.merging(["event": .string(name), "time": .double(time)]) { _, new in new }
     }
 }
+
+extension Event {
+    package var status: Status? { if case .state(let status) = kind { status } else { nil } }
+}

@@ -37,6 +37,8 @@ package final class Inbox<Item: Sendable>: Sendable {
         }
     }
 
+    package func put(_ item: Item, after delay: Duration) { run { (try? await Task.sleep(for: delay)).map { item } } }
+
     package func tick(every interval: Duration, with item: Item) {
         run { [put] in
             while (try? await Task.sleep(for: interval)) != nil { put(item) }
@@ -49,8 +51,4 @@ package final class Inbox<Item: Sendable>: Sendable {
         defer { withExtendedLifetime(self) {} }
         return try await items.first { _ in true }
     }
-}
-
-extension Event {
-    package var status: Status? { if case .state(let status) = kind { status } else { nil } }
 }

@@ -96,7 +96,7 @@ public final class Lease: Sendable {
     /// After what has been sent or posted.
     public func close(_ channel: UInt32) { thread.post { $0.close(channel) } }
 
-    /// Returns once the daemon has all that was posted.
+    /// Returns once the daemon has all that was posted. Any call would do, since it takes a client's in order.
     public func flush() async throws { _ = try await call(BusAPI.getPlaces, []) }
 
     private func keep(_ request: Member, _ arguments: Value...) async throws {

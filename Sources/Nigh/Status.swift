@@ -27,6 +27,8 @@ public struct Status: Equatable, Sendable {
     public var state = State.blind
     public var reason = ""
     public var visibility = Visibility.none
+    /// What the user chose, whatever programs, places and a pause make of it.
+    public var chosenVisibility = Visibility.none
     public var isDetecting = false
     public var isBluetoothAvailable = false
     public var isOnAir = false
@@ -41,7 +43,8 @@ public struct Status: Equatable, Sendable {
     /// Each field's key in events and JSON, and its name as a property.
     private static let propertyNames = [
         "id": "Identifier", "name": "Name", "state": "State", "reason": "StateReason", "visibility": "Visibility",
-        "detecting": "Detecting", "bluetooth_available": "BluetoothAvailable", "on_air": "OnAir",
+        "chosen_visibility": "ChosenVisibility", "detecting": "Detecting", "bluetooth_available": "BluetoothAvailable",
+        "on_air": "OnAir",
         "on_air_reason": "OnAirReason", "transmitting": "Transmitting", "beacon_failure": "BeaconFailure",
         "scan_duty": "ScanDuty", "scan_reason": "ScanReason",
         "fast_clients": "FastClients", "advertising_interval_ms": "AdvertisingInterval",
@@ -57,6 +60,7 @@ public struct Status: Equatable, Sendable {
         state = fields["state"]?.string.flatMap(State.init) ?? .blind
         reason = fields["reason"]?.string ?? ""
         visibility = fields["visibility"]?.string.flatMap(Visibility.init) ?? .none
+        chosenVisibility = fields["chosen_visibility"]?.string.flatMap(Visibility.init) ?? .none
         isDetecting = fields["detecting"] == .bool(true)
         isBluetoothAvailable = fields["bluetooth_available"] == .bool(true)
         isOnAir = fields["on_air"] == .bool(true)
@@ -78,7 +82,8 @@ public struct Status: Equatable, Sendable {
     package var fields: Properties {
         var fields: Properties = [
             "id": .string(id), "name": .string(name ?? ""), "state": .string(state.rawValue), "reason": .string(reason),
-            "visibility": .string(visibility.rawValue), "detecting": .bool(isDetecting),
+            "visibility": .string(visibility.rawValue), "chosen_visibility": .string(chosenVisibility.rawValue),
+            "detecting": .bool(isDetecting),
             "bluetooth_available": .bool(isBluetoothAvailable), "on_air": .bool(isOnAir),
             "on_air_reason": .string(onAirReason), "transmitting": .bool(isTransmitting),
             "beacon_failure": .string(beaconFailure ?? ""),

@@ -55,8 +55,10 @@ public struct Switches: Equatable, Sendable {
         return isPaused ? .none : min(wanted, defaults.maxVisibility)
     }
 
-    /// What the user chose for good, whatever holds and places make of it just now.
-    public var chosen: Visibility { choices.visibility ?? defaults.visibility }
+    /// What the user chose, whatever holds, places and a pause make of it just now.
+    public var chosen: Visibility {
+        min(choices.temporary?.value ?? choices.visibility ?? defaults.visibility, defaults.maxVisibility)
+    }
 
     /// A place where we may be can only hide us, and none shows a user who chose to hide.
     private var lasting: Visibility {

@@ -38,16 +38,15 @@ struct RosterFile: Sendable {
                     line: row.line,
                     cause: "this row has more cells than the header; put quotes round a name with a comma")
             }
-            // As where two lists were pasted together.
-            if row.fields.map(CSVTable.name) != header.fields { rows.append(row) }
+            // A header again, as where two lists were pasted together. Enrolment may have lengthened the first.
+            if nameColumns.contains(where: { CSVTable.name(row[$0]) != header.fields[$0] }) { rows.append(row) }
         }
         guard !rows.isEmpty else { throw CSVError(cause: "it lists nobody") }
         idColumns = columns(called: "nigh_id")
         guard idColumns.isEmpty else { return }
         let filled = columns(called: "id").flatMap { column in rows.map { $0[column] } }.filter { !$0.isEmpty }
-        isIDTaken =
-            !filled.isEmpty
-            && filled.allSatisfy { $0.count < 16 && $0.contains(where: \.isNumber) && !$0.contains(" ") }
+        let numbers = filled.count { $0.count < 30 && $0.contains(where: \.isNumber) }
+        isIDTaken = numbers > 0 && 2 * numbers >= filled.count && !filled.contains { $0.count >= 30 }
         idColumns = isIDTaken ? [] : columns(called: "id")
     }
 

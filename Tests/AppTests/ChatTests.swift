@@ -110,9 +110,12 @@ import Testing
         for seat in [table.host, table.guests[0]] {
             table.say(longest + "x", from: seat)
             #expect(seat.events.last == .undelivered(longest + "x", reason: "a message has at most 2000 bytes"))
-            table.say(longest, from: seat)
+            table.setInRange(false, table.guests[0])
+            for _ in 0..<3 { table.say(longest, from: seat) }
+            table.setInRange(true, table.guests[0])
+            table.advance(by: 1)
         }
-        #expect(table.guests[0].texts == [longest, longest])
+        #expect(table.guests[0].texts == Array(repeating: longest, count: 6))
         #expect(table.traffic.allSatisfy { $0.count <= Limits.channelMessageBytes })
     }
 

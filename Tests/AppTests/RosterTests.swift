@@ -39,7 +39,7 @@ private func roster(_ text: String) throws -> Roster { try Roster(bytes: Array(t
             "\u{FEFF}4B\r\nName;Note;id\r\na;\"x\r\ny\";\r\n\r\nb;=1+1;\(one)\r\n"
         ),
         ("id,name,x\n, a ,\"1\"\n\(two),b,2\n", "id,name,x\n, a ,\"1\"\n\"\(two); \(one)\",b,2\n"),
-        ("ID,name\n0071,a\n0072,b\n", "ID,name,nigh_id\n0071,a,\n0072,b,\(one)\n"),
+        ("ID,name\n0071,a\nTBC,b\n", "ID,name,nigh_id\n0071,a,\nTBC,b,\(one)\n"),
     ])
     func enrolmentKeepsAllElse(before: String, after: String) throws {
         #expect(try roster(before).text(adding: [1: [one]]) == after)

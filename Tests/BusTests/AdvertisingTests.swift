@@ -72,7 +72,7 @@ import Testing
         try await world.radioReaches("it says LE only") { $0.adapter!.registrar.invitation?.saysLowEnergyOnly == true }
     }
 
-    @Test func interleavedVisitorsEachGetTheirOwnProofAndNothingIsNotified() async throws {
+    @Test func interleavedVisitorsEachGetTheirOwnProofAndOnlyTheChannelNotifies() async throws {
         let world = try await World.running()
         try await world.statusReaches("it is on the air", \.isOnAir)
         let (stays, leaves) = (try await world.add(.stranger), try await world.add(.stranger))
@@ -98,6 +98,6 @@ import Testing
         let flags = try await world.radio {
             $0.adapter!.registrar.characteristics.map { $0.properties["Flags"]?.strings }
         }
-        #expect(flags == [["read"], ["read", "write"], ["read"], ["read", "write"]])
+        #expect(flags == [["read"], ["read", "write"], ["read"], ["read", "write"], ["read", "write", "notify"]])
     }
 }

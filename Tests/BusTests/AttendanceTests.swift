@@ -64,5 +64,10 @@ import Testing
         try await checkin.prints("not on this roster")
         try await student.radioReaches("it is on the air again", \.isOnAir)
         #expect(checkin.status == nil && roll.status == nil)
+        // What the user says meanwhile wins over both programs.
+        try await student.nighctl("start")
+        try await teacher.nighctl("start", "--hidden")
+        #expect(try await roll.finished().status == 4)
+        #expect(try await student.client.status().chosenVisibility == .everyone)
     }
 }

@@ -15,6 +15,10 @@ import Testing
         #expect(change.sequence > before.sequence && !change.full && change.lines == ["Desk is in This office"])
         #expect(try await board.answer(to: board.fetch("api/board?after=\(before.sequence)")).lines == change.lines)
         #expect(try await board.answer(to: board.fetch("api/board?after=1")).full)
+        try await world.client.pause(for: .seconds(3600))
+        try await board.shows("Desk was in This office")
+        try await world.client.resume()
+        try await board.shows("Desk is in This office")
         try await world.radio { $0.adapter!.isPowered = false }
         try await board.shows("Desk was in This office")
         #expect(try await board.now.offices[0].warnings.first?.contains("switched off") == true)
@@ -81,6 +85,9 @@ import Testing
         let offices = try await TwoOffices()
         try await offices.broker.start()
         let (invitation, laptop) = (offices.server.path("invitation"), offices.laptops[0])
+        let greedy = try laptop.write(
+            Files.read(invitation) + "[Reporter]\nUser=a\nPasswordFile=\(invitation)", to: "greedy")
+        #expect(try await laptop.nighctl("board", "join", greedy).errors.contains("may not name a password file"))
         let wrong = ["--user", "staff", "--password-file", try laptop.write("no", to: "password")]
         for (options, cause) in [
             (wrong + ["--ca-file", offices.broker.certificate], "Not authorized"), (wrong, "certificate verify failed"),

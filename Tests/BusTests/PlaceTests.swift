@@ -35,6 +35,9 @@ import Testing
         try await world.startDaemon()
         #expect(try await world.nighctl("beacon", "transmit").status == 5)
         #expect(try await world.nighctl("checkin").status == 5)
+        let roster = try await world.write("name,id\na,\(world.id)", to: "class.csv")
+        let roll = try await world.nighctl("attendance", "--roster", roster, "--output", "-")
+        #expect(roll.status == 5 && roll.output == "")
         #expect(
             try await world.nighctl("place", "add", "a", office.description, "--visibility", "everyone").status == 5)
     }
@@ -62,7 +65,9 @@ import Testing
         try await agent.prints("exited")
         #expect(agent.output == "entered $(Lon don)\nexited $(Lon don)\n")
         #expect(watch.values("visibility", of: "state").suffix(2).allSatisfy { $0 == "friends" })
-        #expect(!world.log.contains("Lon don"))
+        #expect(
+            !world.log.contains("Lon don")
+                && !world.log.split(separator: "Nigh is blind")[1...].joined().contains("Visible"))
     }
 
     @Test func aDropInsPlaceIsLoggedIfAskedAndIsNotTheUsersToRemove() async throws {

@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 seconds=${1:-600}
 targets=("${@:2}")
-[ ${#targets[@]} != 0 ] || targets=(adverts att gatt bus state)
+[ ${#targets[@]} != 0 ] || targets=(adverts att gatt bus state roster)
 work=.build/fuzz
 NIGH_FUZZ=yes swift build --scratch-path $work --configuration release --product nigh-fuzz \
     --sanitize fuzzer --sanitize address -Xswiftc -parse-as-library

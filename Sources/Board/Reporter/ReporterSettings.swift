@@ -13,8 +13,22 @@ public struct ReporterSettings: Sendable {
     public let broker: Broker
     public let offices: [Office]
 
+    /// One that came from someone else must not choose which of our files is sent to their broker.
+    public static func requireNoPassword(in text: String, path: String) throws {
+        guard let entry = try file(text: text, path: path).main?["PasswordFile"] else { return }
+        throw entry.error("an invitation may not name a password file; remove this line, and give --password-file")
+    }
+
+    public static func files(in folder: String) throws -> [String] {
+        try Files.entries(of: folder).filter { $0.hasSuffix(".conf") }
+    }
+
+    private static func file(text: String, path: String) throws -> OfficeFile {
+        try OfficeFile(text: text, path: path, main: "Reporter", keys: ["Board"])
+    }
+
     public init(text: String, path: String) throws {
-        let file = try OfficeFile(text: text, path: path, main: "Reporter", keys: ["Board"])
+        let file = try Self.file(text: text, path: path)
         guard let main = file.main, let broker = try file.broker(), !file.offices.isEmpty else {
             throw INIError(
                 file: path, "expected what `nighctl board invite` prints: [Reporter], a Broker= and an [Office NAME]")
@@ -26,7 +40,7 @@ public struct ReporterSettings: Sendable {
 
     /// The administrator's drop-ins, then the user's. Of two for one board, the later wins.
     public static func all() throws -> [ReporterSettings] {
-        let paths = try [systemFolder, userFolder].flatMap(Files.entries).filter { $0.hasSuffix(".conf") }
+        let paths = try [systemFolder, userFolder].flatMap(files)
         let all = try paths.map { try ReporterSettings(text: Files.read($0), path: $0) }
         return Array(Dictionary(all.map { ($0.board.text, $0) }) { _, later in later }.values)
     }

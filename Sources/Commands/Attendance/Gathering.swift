@@ -28,17 +28,23 @@ struct Gathering: RollTaker {
     func wantsProof(of id: String) -> Bool { newcomers[id]?.isProved == false }
 
     mutating func proved(_ id: String, name: String?) -> Receipt {
-        guard roster.owner(of: id) == nil else { return Receipt(isTaken: true, text: "You are on the roster already.") }
+        guard roster.owner(of: id) == nil else {
+            return Receipt(isTaken: true, text: "You are enrolled already. This is no roll.")
+        }
         if newcomers[id]?.isProved != true { lastNews = Clocks.uptime }
         newcomers[id, default: Newcomer(id: id)].isProved = true
         if let name { newcomers[id]?.claimedName = name }
-        return Receipt(isTaken: true, text: "Your ID is noted for the roster.")
+        return Receipt(isTaken: true, text: "Your ID is noted for a roster. This is no roll.")
     }
 
     mutating func take(_ peers: [Peer], status: Status) throws -> Bool {
         // An ID that is other text could be anything, a spreadsheet's formula included.
         for peer in peers where roster.owner(of: peer.id) == nil && UUID128(peer.id) != nil {
-            if newcomers[peer.id] == nil { (newcomers[peer.id], lastNews) = (Newcomer(id: peer.id), Clocks.uptime) }
+            // Anyone can make up IDs by the thousand, so only the first and the proved keep this going.
+            if newcomers.isEmpty { lastNews = Clocks.uptime }
+            if newcomers[peer.id] == nil && newcomers.count < Limits.peers {
+                newcomers[peer.id] = Newcomer(id: peer.id)
+            }
             newcomers[peer.id]?.label = peer.label
             if let name = peer.claimedName { newcomers[peer.id]?.claimedName = name }
         }

@@ -1,11 +1,9 @@
 import Chat
-import DBus
-import Linux
 import MQTT
 import Nigh
 import Presence
 
-/// What both faces of a chat need, and the one that prints lines.
+/// What a chat needs both on a screen and in a pipe: whom to call what, and how to word events.
 struct ChatContext: Sendable {
     let code: RoomCode
     let ownID: String
@@ -58,47 +56,4 @@ struct ChatContext: Sendable {
         }
     }
 
-    func print(_ event: ChatEvent, asJSON: Bool) throws {
-        if case .brokerOffered(let url) = event {
-            guard try agrees(to: url) else {
-                throw Failure(
-                    .failed, "The room is on the broker \(url.quoted). To connect to it, add --broker and that address."
-                )
-            }
-        } else if asJSON {
-            try say(json: ["time": .double(Clocks.wall.rounded(toPlaces: 3))].merging(fields(of: event)) { $1 })
-        } else if case .message(let text, let sender, let time) = event {
-            try say("\(Clocks.format(time, as: "%T")) \(title(of: sender)): \(text.printable)")
-        } else if let remark = remark(on: event) {
-            try say("\(Clocks.format(Clocks.wall, as: "%T")) * \(remark)")
-        }
-    }
-
-    private func fields(of event: ChatEvent) -> Properties {
-        func about(_ member: Participant, _ name: String, _ more: Properties = [:]) -> Properties {
-            more.merging([
-                "event": .string(name), "id": .string(member.id), "claimed_name": .string(member.name ?? ""),
-                "label": .string(labels[member.id] ?? ""), "range": .string(member.range.rawValue),
-                "own": .bool(member.id == ownID),
-            ]) { $1 }
-        }
-        return switch event {
-        case .entered(let room, let members):
-            [
-                "event": .string("entered"), "room": .string(room), "code": .string(code.description),
-                "members": .strings(members.map(\.id).sorted()),
-            ]
-        case .away(let why): ["event": .string("away"), "reason": .string(why.rawValue)]
-        case .message(let text, let sender, let time):
-            about(sender, "message", ["text": .string(text), "time": .double(time)])
-        case .joined(let member): about(member, "joined")
-        case .moved(let member): about(member, "range")
-        case .left(let member, let why, let missed):
-            about(member, "left", ["reason": .string(why.rawValue), "missed": .int64(Int64(missed))])
-        case .undelivered(let text, let reason):
-            ["event": .string("undelivered"), "text": .string(text), "reason": .string(reason)]
-        case .trouble(let trouble): ["event": .string("trouble"), "reason": .string(trouble ?? "")]
-        case .brokerOffered: [:]
-        }
-    }
 }

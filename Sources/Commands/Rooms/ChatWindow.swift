@@ -15,6 +15,8 @@ final class ChatWindow: Sendable {
         var room: String?
         var trouble: String?
         var offeredBroker: Broker?
+        /// Since the last key, so perhaps never seen.
+        var undelivered: [String] = []
     }
 
     private let context: ChatContext
@@ -26,7 +28,12 @@ final class ChatWindow: Sendable {
         change { $0.screen = screen }
     }
 
-    func close() { state.withLock { $0.screen.take()?.close() } }
+    func close() {
+        state.withLock {
+            $0.screen.take()?.close()
+            $0.undelivered.forEach(Output.error.note)
+        }
+    }
 
     func show(_ event: ChatEvent) throws {
         var offered: Broker?
@@ -49,7 +56,9 @@ final class ChatWindow: Sendable {
                     .init(
                         time: time, sender: context.title(of: sender), text: text.printable,
                         ink: sender.id == context.ownID ? .bold : .cyan))
-            case .undelivered: ink = .red
+            case .undelivered:
+                ink = .red
+                state.undelivered.append(context.remark(on: event) ?? "")
             case .trouble(let trouble): (state.trouble, ink) = (trouble, .red)
             case .brokerOffered:
                 state.offeredBroker = offered
@@ -89,6 +98,7 @@ final class ChatWindow: Sendable {
     }
 
     private func press(_ key: Key, in state: inout State) {
+        state.undelivered = []
         let page = max((state.screen?.size.rows ?? 0) / 2, 1)
         switch key {
         case .control("c"): context.perform(.leave)

@@ -87,6 +87,7 @@ struct Party {
     mutating func join() async throws {
         var random = SystemRandomNumberGenerator()
         var guest = TossGuest(using: &random)
+        var isOver = false
         let number = "You are guest \(guest.id.major)"
         try await lease.range(guest.regions)
         while let item = try await next() {
@@ -101,9 +102,9 @@ struct Party {
             try show(
                 scene, as: guest.phase == .searching ? nil : guest.phase.rawValue, ["number": .uint16(guest.id.major)])
             try await transmit(guest.beacon)
-            guard isOnce, guest.phase == .won || guest.phase == .lost else { continue }
+            guard isOnce, guest.phase == .won || guest.phase == .lost, !exchange(&isOver, with: true) else { continue }
             // Long enough for the room to see it.
-            if screen != nil { inbox.tick(every: .seconds(15), with: .quit) } else { return }
+            if screen != nil { inbox.put(.quit, after: .seconds(15)) } else { return }
         }
     }
 
@@ -126,11 +127,6 @@ struct Party {
         guard isJSON else {
             return try say("\(scene.headline)\(scene.headline.hasSuffix("!") ? "" : ".") \(scene.detail)")
         }
-        if let event {
-            try say(
-                json: fields.merging(["event": .string(event), "time": .double(Clocks.wall.rounded(toPlaces: 3))]) {
-                    $1
-                })
-        }
+        if let event { try say(timed: fields.merging(["event": .string(event)]) { $1 }) }
     }
 }

@@ -15,6 +15,11 @@ func say(json value: Value) throws {
 
 func say(json fields: Properties) throws { try say(json: .properties(fields)) }
 
+/// An event, at the present time unless it has its own.
+func say(timed fields: Properties) throws {
+    try say(json: fields.merging(["time": .double(Clocks.wall.rounded(toPlaces: 3))]) { own, _ in own })
+}
+
 func say(json list: [Properties]) throws { try say(json: .list(list)) }
 
 private struct JSON: Encodable {

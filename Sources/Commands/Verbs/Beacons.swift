@@ -54,22 +54,6 @@ extension Verb {
     }
 }
 
-extension NighClient {
-    /// Nearest first. It listens even if detecting is off.
-    func listen(in region: Region, for duration: Duration) async throws -> [Beacon] {
-        let (lease, inbox) = (try await listeningLease(), Inbox<[Beacon]?>())
-        defer { withExtendedLifetime(lease) {} }
-        try await lease.range([region])
-        try await requireListening()
-        inbox.follow(lease.news) { $0.beacons.map(Optional.some) }
-        inbox.tick(every: duration, with: nil)
-        var latest: [Beacon] = []
-        while case let beacons?? = try await inbox.next() { latest = beacons }
-        try await requireListening()
-        return latest
-    }
-}
-
 extension Arguments {
     func region(operand index: Int) throws(UsageError) -> Region? {
         guard let text = operands.dropFirst(index).first else { return nil }

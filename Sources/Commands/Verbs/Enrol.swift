@@ -21,6 +21,7 @@ extension Verb {
         do {
             var call = try await NighClient().beginRollCall()
             onTermination(call.end)
+            defer { restoreTermination() }
             try await call.run(&gathering)
         }
         var enrolment = Enrolment(in: roster, at: path, stamp: stamp, of: Array(gathering.newcomers.values))

@@ -13,8 +13,9 @@ extension Verb {
             [("User", arguments["user"])]
             + [("PasswordFile", "password-file"), ("CAFile", "ca-file")].map { ($0, arguments[$1].map(Files.resolve)) }
         let lines = signIn.compactMap { key, value in value.map { "\(key)=\"\($0.printable)\"\n" } }
-        let text =
-            try Files.read(path == "-" ? "/dev/stdin" : path) + (lines.isEmpty ? "" : "\n[Reporter]\n" + lines.joined())
+        let invitation = try Files.read(path == "-" ? "/dev/stdin" : path)
+        try ReporterSettings.requireNoPassword(in: invitation, path: path)
+        let text = invitation + (lines.isEmpty ? "" : "\n[Reporter]\n" + lines.joined())
         let settings = try ReporterSettings(text: text, path: path)
         // From its new home, so that a relative path in it fails now and not in the background.
         _ = try ReporterSettings(text: text, path: settings.userPath)
@@ -36,12 +37,12 @@ extension Verb {
     }
 
     static let boardLeave = Verb("board leave", "Stop reporting to the boards that you joined") { arguments in
-        let joined = try Files.entries(of: ReporterSettings.userFolder).filter { $0.hasSuffix(".conf") }
+        let joined = try ReporterSettings.files(in: ReporterSettings.userFolder)
         for path in joined + (try Files.entries(of: ReporterSettings.stateFolder)) { try Files.remove(path) }
         _ = restartReporter()
         guard !arguments.wantsJSON else { return try say(json: ["left": .int64(Int64(joined.count))]) }
         try say(joined.isEmpty ? "You had joined no board." : "Left. What the board has of today goes at its midnight.")
-        if try Files.entries(of: ReporterSettings.systemFolder).contains(where: { $0.hasSuffix(".conf") }) {
+        if try !ReporterSettings.files(in: ReporterSettings.systemFolder).isEmpty {
             try say("The boards in \(ReporterSettings.systemFolder) are your administrator's, and are still told.")
         }
     }
@@ -68,12 +69,4 @@ extension Verb {
 private func restartReporter() -> Bool {
     ThisProcess.environment("NIGH_BUS") == nil
         && (try? Child(["systemctl", "--user", "restart", "nigh-reporter.service"], errors: "/dev/null").wait()) == 0
-}
-
-extension Option {
-    static let signIn = [
-        Option("user", value: "NAME", "Your name on the broker"),
-        Option("password-file", value: "FILE", "Holds your password for the broker"),
-        Option("ca-file", value: "FILE", "Trust this authority for the broker, instead of the system's"),
-    ]
 }

@@ -57,7 +57,8 @@ extension Verb {
             case .full:
                 throw Failure(
                     .failed,
-                    "The room is full. Over Bluetooth it holds six guests; with --broker its host can have more.")
+                    "The room is full. Over Bluetooth it holds \(RoomHost.radioCapacity) guests; with --broker its host can have more."
+                )
             case .removed: throw Failure(.notAllowed, "The host has removed you from the room.")
             }
         }
@@ -65,9 +66,6 @@ extension Verb {
 }
 
 extension Arguments {
-    @Sendable fileprivate func signIn(to broker: Broker) throws -> Broker {
-        try broker.signingIn(as: self["user"], passwordFile: self["password-file"], authorityFile: self["ca-file"])
-    }
 
     fileprivate func name(_ option: String) throws(UsageError) -> String? {
         try value(option, "a name of at most \(Limits.textBytes) bytes") { text in

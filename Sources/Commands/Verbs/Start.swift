@@ -29,7 +29,9 @@ extension Verb {
                 // The end of a pause brings back just what there was, even if that was `--hidden`.
                 let now = try await client.status()
                 let hasResumed = now.isDetecting && !wasDetecting
-                if visibility == nil && now.visibility == .none && !hasResumed { try await client.startBroadcasting() }
+                if visibility == nil && now.chosenVisibility == .none && !hasResumed {
+                    try await client.startBroadcasting()
+                }
             },
             client.startDetecting)
 

@@ -65,14 +65,17 @@ extension Verb {
                     "taken": .bool(receipt.isTaken), "text": .string(receipt.text), "id": .string(teacher.peerID),
                 ]
                 try arguments.wantsJSON
-                    ? say(json: fields) : say("\(String(receipt.text.prefix(200)).quoted) from \(teacher.title)")
+                    ? say(json: fields)
+                    : say(
+                        "\(String(receipt.text.prefix(200)).quoted) from \(teacher.title)\(teacher.isVerified ? "" : ", unproved")"
+                    )
             }
             return true
         }
         guard isTaken == true else {
             throw Failure(.timedOut, "No roll took you in \(String(duration: timeout.seconds)). Tell your teacher.")
         }
-        Output.error.note("Checked in. Your visibility is as before.")
+        Output.error.note("Your visibility is as before. If that was not your teacher's roll, run this again.")
     }
 }
 

@@ -5,7 +5,7 @@ import Presence
 /// The methods whose effect lasts as long as their caller: listening, beacons and channels.
 extension Manager {
     func addLeaseMethods() {
-        lend(BusAPI.holdDetecting) { node, client, _ throws(NighError) in try node.holdDetecting(for: client) }
+        lend(BusAPI.holdDetecting) { node, client, _ in node.holdDetecting(for: client) }
         lend(BusAPI.monitorRegions) { node, client, arguments throws(NighError) in
             node.leases.monitor(try arguments[0].regions(), for: client)
             node.whereaboutsChanged()

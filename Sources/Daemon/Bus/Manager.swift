@@ -28,6 +28,7 @@ final class Manager {
         addQueries()
         addPeopleMethods()
         addPlaceMethods()
+        addSigningMethods()
         addLeaseMethods()
         connection.objects[BusAPI.path] = [interface]
         connection.objects.gate = { [unowned self] in

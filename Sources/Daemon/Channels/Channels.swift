@@ -40,11 +40,11 @@ final class Channels {
 
     init(on loop: EventLoop) { self.loop = loop }
 
-    var acceptingClients: [String] { listeners.map(\.client) + inbound.map(\.client) }
+    var clients: [String] { listeners.map(\.client) + requests.map(\.client) + ends.values.map(\.client) }
 
-    /// That of the first client which has no channel yet.
+    /// That of the latest client which has no channel yet. A tag has room for one.
     var awaitedTopic: String? {
-        listeners.first { listener in !inbound.contains { $0.client == listener.client } }?.topic
+        listeners.last { listener in !inbound.contains { $0.client == listener.client } }?.topic
     }
 
     var inboundAddresses: [Address] { inbound.map(\.address) }

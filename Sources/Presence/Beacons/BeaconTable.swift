@@ -59,7 +59,7 @@ public struct BeaconTable {
 
     /// For when listening ends: by the time that it starts again, the machine may be anywhere.
     mutating func forget(at moment: Moment, actions: inout [Action]) {
-        entries = [:]
+        if !exchange(&entries, with: [:]).isEmpty { actions.append(.beaconsRanged) }
         watches = watches.mapValues { Watch(whereabouts: $0.whereabouts, since: moment.listened) }
         judge(at: moment, actions: &actions)
     }
