@@ -6,6 +6,7 @@ Run it with the lab's Python environment: apps.py BIN_DIR [board|attendance|chat
 import asyncio
 import contextlib
 import json
+import logging
 import os
 import re
 import socket
@@ -130,7 +131,7 @@ async def board(bench: Bench, people: int) -> list[list[str]]:
     program = await bench.nighctl(None, "board", "--listen", "0")
     await until(lambda: program.lines)
     port = int(program.lines[0][1]["url"].rpartition(":")[2].strip("/"))
-    while len(json.loads((await get(port))[1])["people"]) < people:
+    while len((seen := json.loads((await get(port))[1]))["people"]) < people or seen["offices"][0]["warnings"]:
         await asyncio.sleep(0.2)
     loaded, changes, snapshots = time.monotonic() - start, [], []
     for each in staff[:7]:
@@ -220,8 +221,10 @@ async def chat(bench: Bench, size: int) -> list[list[str]]:
 
 
 async def main() -> None:
+    # paho warns of each of its own disconnections.
+    logging.disable(logging.WARNING)
     rows = []
-    for job, size in [(board, 30), (board, 10_000), (attendance, 50), (chat, 6), (chat, 100)]:
+for job, size in [(board, 30), (board, 10_000), (attendance, 50), (chat, 6), (chat, 100)]:
         if job.__name__ in sys.argv[2:] or not sys.argv[2:]:
             async with Bench(Path(sys.argv[1]).resolve()) as bench:
                 rows += await job(bench, size)

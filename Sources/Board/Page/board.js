@@ -16,7 +16,7 @@ const officeTime = (options) => {
   return (seconds, office) => format.format(new Date((seconds + office.utc_offset_s) * 1000));
 };
 const hour = officeTime({ hour: "numeric", minute: "2-digit" });
-const day = officeTime({ weekday: "long", day: "numeric", month: "long" });
+const day = officeTime({ weekday: "short", day: "numeric", month: "short" });
 
 function itemFor(person, office) {
   const item = clone("person");

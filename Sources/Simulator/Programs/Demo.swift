@@ -84,11 +84,15 @@ final class Demo {
             let roster = folder.path + "/roster.csv"
             let people = zip(scene.others, laptops.dropFirst()).map { ($0.name, $1.id) } + (office?.named ?? [])
             try Files.replace(roster, with: scene.roster(of: people))
-            let naming = zip(laptops.dropFirst(), scene.others).map { ($0, ["name", $1.name], false) }
+            let naming = zip(laptops.dropFirst(), scene.others).flatMap { laptop, other in
+                ([["name", other.name]] + other.preparation).map { (laptop, $0, false) }
+            }
             // What `start` says of being visible is not true of a simulation.
             try run(naming + scene.preparation.map { (laptops[0], $0, !isSimulated) }) { [unowned self] in
                 try startOthers(of: scene)
-                try run([(laptops[0], scene.command.map { $0 == Scene.rosterFile ? roster : $0 }, true)]) { [loop] in
+                let commands = [scene.command.map { $0 == Scene.rosterFile ? roster : $0 }, scene.sequel].compactMap(
+                    \.self)
+                try run(commands.map { (laptops[0], $0, true) }) { [loop] in
                     loop.stop()
                 }
             }
@@ -99,9 +103,10 @@ final class Demo {
         for (laptop, other) in zip(laptops.dropFirst(), scene.others) where !other.command.isEmpty {
             let fifo = try Fifo(at: laptop.folder + "/input")
             inputs.append((fifo, other.lines))
+            try other.firstLine.map { try fifo.write($0 + "\n") }
             try laptop.run(other.command, isShown: false, input: fifo.path)
         }
-        inputs.sort { $0.lines.count > $1.lines.count }
+
         talk(turn: 0)
     }
 

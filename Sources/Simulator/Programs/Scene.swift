@@ -2,7 +2,9 @@
 struct Scene {
     struct Other {
         let name: String
+        var preparation: [[String]] = []
         var command: [String] = []
+        var firstLine: String?
         /// Typed in turn, round and round.
         var lines: [String] = []
     }
@@ -16,11 +18,20 @@ struct Scene {
     var others: [Other] = []
     var preparation: [[String]] = []
     let command: [String]
+    var sequel: [String]?
 
     static let watch = Scene(name: "watch", hasOffice: true, preparation: [["start"]], command: ["watch"])
 
     static let all = [
         watch,
+        Scene(
+            name: "friend",
+            others: [
+                Other(
+                    name: "next desk", preparation: [["start", "--friends"]],
+                    command: ["friend", "add", "--as", "you"], firstLine: "y")
+            ],
+            preparation: [["start", "--friends"]], command: ["friend", "add"], sequel: ["watch"]),
         Scene(name: "beacons", hasOffice: true, command: ["beacons"]),
         Scene(
             name: "places", hasOffice: true,
