@@ -76,7 +76,7 @@
     <method name="GetHistory">
       <arg name="id" type="s" direction="in"/>
       <arg name="since" type="d" direction="in"/>
-      <arg name="encounters" type="aa{sv}" direction="out"/>
+      <arg name="encounters" type="a(sssddsd)" direction="out"/>
     </method>
     <method name="ClearHistory">
       <arg name="id" type="s" direction="in"/>

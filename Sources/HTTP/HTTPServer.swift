@@ -3,6 +3,8 @@ import Glibc
 import Linux
 import Systemd
 
+private nonisolated(unsafe) let http = loadLibrary("libmicrohttpd", into: http_library(), by: http_library_load)
+
 /// It can be sent to any number of clients, and is copied for none.
 public final class Response {
     fileprivate let status: UInt32
@@ -10,11 +12,11 @@ public final class Response {
 
     public init(status: UInt32 = 200, headers: [String: String], body: [UInt8]) {
         var body = body
-        (self.status, raw) = (status, MHD_create_response_from_buffer(body.count, &body, .RESPMEM_MUST_COPY))
-        for (name, value) in headers { MHD_add_response_header(raw, name, value) }
+        (self.status, raw) = (status, http.MHD_create_response_from_buffer(body.count, &body, .RESPMEM_MUST_COPY)!)
+        for (name, value) in headers { _ = http.MHD_add_response_header(raw, name, value) }
     }
 
-    deinit { MHD_destroy_response(raw) }
+    deinit { http.MHD_destroy_response(raw) }
 }
 
 /// A request with no body, to be answered once, now or later.
@@ -42,7 +44,7 @@ public final class Request {
     }
 
     private func value(_ kind: MHD_ValueKind, _ name: String) -> String? {
-        MHD_lookup_connection_value(connection, kind, name).map { String(cString: $0) }
+        http.MHD_lookup_connection_value(connection, kind, name).map { String(cString: $0) }
     }
 }
 
@@ -74,7 +76,7 @@ public final class HTTPServer {
             unsafeBitCast(onEnd, to: OpaquePointer.self), OpaquePointer(context), MHD_OPTION.END.rawValue,
         ]
         daemon = withVaList(options) {
-            MHD_start_daemon_va(
+            http.MHD_start_daemon_va(
                 MHD_USE_EPOLL.rawValue | MHD_ALLOW_SUSPEND_RESUME.rawValue, 0, nil, nil,
                 { context, connection, path, method, _, _, bodySize, _ in
                     guard bodySize?.pointee == 0 else { return .NO }
@@ -82,10 +84,10 @@ public final class HTTPServer {
                         String(cString: method!), String(cString: path!), on: connection!)
                 }, context, $0)
         }
-        guard let daemon, let info = MHD_get_daemon_info_fixed(daemon) else {
+        guard let daemon else {
             throw SystemError("start the web server")
         }
-        watch = try Watch(info.pointee.epoll_fd, for: .reading, on: loop) { [unowned self] in serve() }
+        watch = try Watch(http_epoll_descriptor(http, daemon), for: .reading, on: loop) { [unowned self] in serve() }
     }
 
     private static func of(_ context: UnsafeMutableRawPointer?) -> HTTPServer {
@@ -93,9 +95,9 @@ public final class HTTPServer {
     }
 
     private func serve() {
-        MHD_run(daemon)
+        _ = http.MHD_run(daemon)
         var milliseconds: UInt64 = 0
-        guard MHD_get_timeout(daemon, &milliseconds) == .YES else { return }
+        guard http.MHD_get_timeout(daemon, &milliseconds) == .YES else { return }
         timer.schedule(after: Double(milliseconds) / 1000) { [unowned self] in serve() }
     }
 
@@ -106,10 +108,10 @@ public final class HTTPServer {
             return .YES
         }
         if !exchange(&request.isHandled, with: true) { handler(request) }
-        if let response = request.response { return MHD_queue_response(connection, response.status, response.raw) }
-        MHD_suspend_connection(connection)
+        if let response = request.response { return http.MHD_queue_response(connection, response.status, response.raw) }
+        http.MHD_suspend_connection(connection)
         request.onLateResponse = { [unowned self] in
-            MHD_resume_connection(connection)
+            http.MHD_resume_connection(connection)
             timer.schedule(after: 0) { [unowned self] in serve() }
         }
         return .YES

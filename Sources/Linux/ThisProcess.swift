@@ -41,3 +41,13 @@ public struct Output: Sendable {
     /// For diagnostics, where a failure to write has nowhere to be reported.
     public func note(_ line: String) { try? write(line + "\n") }
 }
+
+/// Ends the process if a library that is loaded on demand is missing, as the loader would have done at its start.
+public func loadLibrary<Table>(_ name: String, into empty: Table, by load: (UnsafeMutablePointer<Table>?) -> Bool)
+    -> Table
+{
+    var table = empty
+    guard !load(&table) else { return table }
+    Output.error.note("This command needs \(name): \(dlerror().map { String(cString: $0) } ?? "it cannot be loaded")")
+    ThisProcess.exit(1)
+}

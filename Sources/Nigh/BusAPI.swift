@@ -38,7 +38,8 @@ package enum BusAPI {
     package static let removeFriend = Member("RemoveFriend", in: ["id": "s"])
     package static let setMuted = Member("SetMuted", in: ["id": "s", "muted": "b"])
     package static let meet = Member("Meet", in: ["timeout_ms": "u"], out: ["code": "s", "person": "a{sv}"])
-    package static let getHistory = Member("GetHistory", in: ["id": "s", "since": "d"], out: ["encounters": "aa{sv}"])
+    package static let getHistory = Member(
+        "GetHistory", in: ["id": "s", "since": "d"], out: ["encounters": "a" + Encounter.signature])
     package static let clearHistory = Member("ClearHistory", in: ["id": "s"])
 
     package static let getPlaces = Member("GetPlaces", out: ["places": "aa{sv}"])

@@ -17,13 +17,25 @@ public struct Encounter: Equatable, Sendable {
         (self.id, self.start, self.duration, self.range, self.distance) = (id, start, duration, range, distance)
     }
 
-    init(_ fields: Properties) {
+    init?(_ structure: Value) {
+        let parts = structure.items
+        guard parts.count == 7, let id = parts[0].string, let range = parts[5].string.flatMap(Proximity.init) else {
+            return nil
+        }
         self.init(
-            id: fields["id"]?.string ?? "", start: fields["start"]?.double ?? 0,
-            duration: fields["duration_s"]?.double ?? 0,
-            range: fields["range"]?.string.flatMap(Proximity.init) ?? .unknown,
-            distance: fields["distance_m"]?.double ?? 0)
-        (label, claimedName) = (fields.text("label"), fields.text("claimed_name"))
+            id: id, start: parts[3].double ?? 0, duration: parts[4].double ?? 0, range: range,
+            distance: parts[6].double ?? 0)
+        (label, claimedName) = (parts[1].text, parts[2].text)
+    }
+
+    /// Not a dictionary, as the rest are: a year of those takes the bus five times as long.
+    package static let signature = "(sssddsd)"
+
+    package var structure: Value {
+        .structure([
+            .string(id), .string(label ?? ""), .string(claimedName ?? ""), .double(start), .double(duration),
+            .string(range.rawValue), .double(distance),
+        ])
     }
 
     public var end: Double { start + duration }

@@ -40,7 +40,8 @@ extension NighClient {
 
     /// Oldest first: the encounters with one peer or with all, that ended at or after `time` in seconds since 1970.
     public func history(of id: String? = nil, since time: Double = 0) async throws -> [Encounter] {
-        try await call(BusAPI.getHistory, .string(id ?? ""), .double(time)).first?.list.map(Encounter.init) ?? []
+        try await call(BusAPI.getHistory, .string(id ?? ""), .double(time)).first?.items.compactMap(Encounter.init)
+            ?? []
     }
 
     public func clearHistory(of id: String? = nil) async throws {

@@ -1,10 +1,19 @@
 extension String {
     /// The text with whatever could steer a terminal, or forge a line of a log, written as a JSON-style `\uXXXX`.
     public var printable: String {
-        guard unicodeScalars.contains(where: \.isControlling) else { return self }
+        guard utf8.contains(where: { $0 < 0x20 || $0 >= 0x7F }), unicodeScalars.contains(where: \.isControlling) else {
+            return self
+        }
         return unicodeScalars.map { scalar in
             scalar.isControlling ? scalar.utf16.map { "\\u" + $0.hex }.joined() : String(scalar)
         }.joined()
+    }
+
+    /// With one space between its words, and none around them.
+    public var squeezed: String {
+        let isPlain = utf8.allSatisfy { (0x20..<0x7F).contains($0) }
+        guard isPlain else { return split(whereSeparator: \.isWhitespace).joined(separator: " ") }
+        return String(decoding: Array(utf8.split(separator: 0x20).joined(separator: [0x20])), as: UTF8.self)
     }
 
     /// In quotes that it cannot close, and printable.

@@ -73,7 +73,7 @@ struct RosterFile: Sendable {
     }
 
     func member(in row: CSVRecord) throws(CSVError) -> Roster.Member {
-        let name = nameColumns.flatMap { row[$0].split(whereSeparator: \.isWhitespace) }.joined(separator: " ")
+        let name = nameColumns.map { row[$0] }.joined(separator: " ").squeezed
         guard !name.isEmpty, name.utf8.count <= Limits.textBytes else {
             throw CSVError(line: row.line, cause: "a name must have from 1 to \(Limits.textBytes) bytes")
         }
@@ -83,7 +83,7 @@ struct RosterFile: Sendable {
         }
         let ids = idColumns.flatMap { Self.ids(in: row[$0]) }
         // A spreadsheet's cell cut short, or a slip of the hand, must not make someone absent for good.
-        if let bad = ids.first(where: { $0.count >= 30 && UUID128($0) == nil && $0.count(where: { $0 == "-" }) == 4 }) {
+        if let bad = ids.first(where: { UUID128($0) == nil && $0.count >= 30 && $0.count(where: { $0 == "-" }) == 4 }) {
             throw CSVError(line: row.line, cause: "\(bad.quoted) is nearly an ID, but not quite")
         }
         return Roster.Member(name: name, email: email, ids: ids)
@@ -110,11 +110,11 @@ struct RosterFile: Sendable {
 
     /// Spaces and commas part UUIDs, but may be inside an ID that is other text.
     private static func ids(in cell: String) -> [String] {
-        cell.split { $0 == ";" || $0.isNewline }.flatMap { part -> [String] in
+        if let only = UUID128(cell) { return [only.text] }
+        return cell.split { $0 == ";" || $0.isNewline }.flatMap { part -> [String] in
             let words = part.split { $0.isWhitespace || ",|".contains($0) }
             let uuids = words.compactMap { UUID128(String($0))?.text }
-            let whole = part.split(whereSeparator: \.isWhitespace).joined(separator: " ")
-            return uuids.count == words.count ? uuids : [whole]
+            return uuids.count == words.count ? uuids : [String(part).squeezed]
         }
     }
 
@@ -122,13 +122,15 @@ struct RosterFile: Sendable {
     private static func address(in cell: String) -> String? {
         guard cell.contains("@") else { return nil }
         let inner = cell.lastIndex(of: "<").map { cell[$0...].dropFirst().prefix { $0 != ">" } } ?? cell[...]
-        let bare = inner.split(whereSeparator: \.isWhitespace).joined(separator: " ")
+        let bare = String(inner).squeezed
         return bare.lowercased().hasPrefix("mailto:") ? String(bare.dropFirst("mailto:".count)) : bare
     }
 
     private static func isAddress(_ text: String) -> Bool {
-        text.split(separator: "@", omittingEmptySubsequences: false).map(\.isEmpty) == [false, false]
+        text.utf8.split(separator: UInt8(ascii: "@"), omittingEmptySubsequences: false).map(\.isEmpty) == [
+            false, false,
+        ]
             && text.utf8.count <= 254
-            && text == text.printable && !text.contains { " ,;\"<>".contains($0) }
+            && text == text.printable && !text.utf8.contains(where: " ,;\"<>".utf8.contains)
     }
 }

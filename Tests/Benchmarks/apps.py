@@ -224,7 +224,7 @@ async def main() -> None:
     # paho warns of each of its own disconnections.
     logging.disable(logging.WARNING)
     rows = []
-for job, size in [(board, 30), (board, 10_000), (attendance, 50), (chat, 6), (chat, 100)]:
+    for job, size in [(board, 30), (board, 10_000), (attendance, 50), (chat, 6), (chat, 100)]:
         if job.__name__ in sys.argv[2:] or not sys.argv[2:]:
             async with Bench(Path(sys.argv[1]).resolve()) as bench:
                 rows += await job(bench, size)

@@ -52,7 +52,7 @@ struct Enrolment {
             for (number, member) in choices.enumerated() { Output.error.note("  \(number + 1). \(describe(member))") }
             let question =
                 "Who is that? \(choices.isEmpty ? "A" : "A number, a") name, or - for nobody [\(standard == nil ? "-" : "1")]:"
-            guard let answer = try ask(question)?.split(whereSeparator: \.isWhitespace).joined(separator: " ") else {
+            guard let answer = try ask(question)?.squeezed else {
                 return nil
             }
             if answer.isEmpty || answer == "-" { return .some(answer.isEmpty ? standard : nil) }

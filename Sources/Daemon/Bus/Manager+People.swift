@@ -31,7 +31,8 @@ extension Manager {
         add(BusAPI.getInvitation) { [node] call, _ throws(NighError) in call.reply(.string(try node.invitation().text))
         }
         add(BusAPI.getHistory) { call, arguments in
-            call.reply(.list(people.encounters(with: arguments[0].text, since: arguments[1].double ?? 0).map(\.fields)))
+            let encounters = people.encounters(with: arguments[0].text, since: arguments[1].double ?? 0)
+            call.reply(.array(of: Encounter.signature, encounters.map(\.structure)))
         }
         control(BusAPI.clearHistory) { _, arguments throws(NighError) in
             try people.eraseHistory { arguments[0].text ?? $0.id == $0.id }

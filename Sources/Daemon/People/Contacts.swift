@@ -101,7 +101,7 @@ struct Contacts {
 
     /// Nil for no name at all.
     static func tidy(_ text: String, as subject: String) throws(NighError) -> String? {
-        let name = text.split(whereSeparator: \.isWhitespace).joined(separator: " ")
+        let name = text.squeezed
         guard name.utf8.count <= Limits.textBytes, name == name.printable else {
             throw NighError(
                 .invalidArgument, "\(subject) may have at most \(Limits.textBytes) bytes, and no control characters.")

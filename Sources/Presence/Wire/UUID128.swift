@@ -17,9 +17,12 @@ public struct UUID128: Hashable, Sendable {
     }
 
     init?(digits text: some Collection<UInt8>) {
-        let digits = text.compactMap { Character(Unicode.Scalar($0)).hexDigitValue }
+        let digits = text.compactMap { byte -> UInt8? in
+            (0x30...0x39).contains(byte)
+                ? byte - 0x30 : (0x61...0x66).contains(byte | 0x20) ? (byte | 0x20) - 0x57 : nil
+        }
         guard digits.count == 32, text.count == 32 else { return nil }
-        self.init(bytes: stride(from: 0, to: 32, by: 2).map { UInt8(digits[$0] << 4 | digits[$0 + 1]) })
+        self.init(bytes: stride(from: 0, to: 32, by: 2).map { digits[$0] << 4 | digits[$0 + 1] })
     }
 
     /// Upper-case.
