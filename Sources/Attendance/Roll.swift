@@ -7,7 +7,7 @@ import Rosters
 public struct Roll {
     public enum Mark: String, CaseIterable, Sendable {
         case present, late, absent
-        /// Not seen, but Nigh was deaf for too much of the class to call that absence.
+        /// Not seen, but they have no ID, or Nigh was deaf for too much of the class to call that absence.
         case unknown
     }
 
@@ -41,7 +41,8 @@ public struct Roll {
     }
 
     public func mark(of member: Int) -> Mark {
-        records[member].map { $0.isLate ? .late : .present } ?? (isAbsenceSure ? .absent : .unknown)
+        records[member].map { $0.isLate ? .late : .present }
+            ?? (isAbsenceSure && !roster.members[member].ids.isEmpty ? .absent : .unknown)
     }
 
     public mutating func take(_ peers: [Peer], isListening: Bool, at time: Seconds) {
@@ -74,7 +75,10 @@ public struct Roll {
             }
             return [member.name, member.email ?? "", record?.id ?? member.ids.first ?? "", mark(of: index).rawValue]
                 + times
-                + ["\(Int(((record?.duration ?? 0) / 60).rounded(.up)))", record?.isProved == true ? "yes" : "no"]
+                + [
+                    "\(record.map { max(Int(($0.duration / 60).rounded(.up)), 1) } ?? 0)",
+                    record?.isProved == true ? "yes" : "no",
+                ]
         }
         return roster.dialect.text(of: [header] + rows)
     }

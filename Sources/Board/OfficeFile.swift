@@ -18,6 +18,10 @@ struct OfficeFile {
         main = try entries.sections(of: kind.lowercased(), areNamed: false).first
         try main?.allow(keys + Self.brokerKeys)
         offices = try entries.sections(of: "office").map(Office.init)
+        let regions = offices.compactMap(\.region)
+        guard Set(regions).count == regions.count else {
+            throw INIError(file: path, "two offices have the same Beacon=")
+        }
         guard offices.count <= Limits.regions, offices.count(where: \.isLocal) <= 1 else {
             throw INIError(file: path, "there may be at most \(Limits.regions) offices, and only one with Local=yes")
         }

@@ -94,10 +94,15 @@ public struct Conversation {
         lines: (@Sendable () async -> String?)?, stays: Bool, show: (ChatEvent) throws -> Void
     ) async throws {
         var (isReading, hasEnded) = (false, false)
+        var leaveBy = Seconds.infinity
         while let item = try await inbox.next() {
             if case .line(let line) = item { (isReading, hasEnded) = (false, line == nil) }
             var effects = try input(for: item, show: show).map { side.handle($0, at: Clocks.uptime) } ?? []
-            if hasEnded && !stays && side.isSettled { effects += side.handle(.leave, at: Clocks.uptime) }
+            // What was said just before leaving gets a moment to arrive.
+            if case .command(.leave) = item { leaveBy = min(leaveBy, Clocks.uptime + 2) }
+            if side.isSettled && (hasEnded && !stays || leaveBy.isFinite) || Clocks.uptime >= leaveBy {
+                effects += side.handle(.leave, at: Clocks.uptime)
+            }
             for effect in effects {
                 guard case .end(let dismissal) = effect else {
                     try carryOut(effect, show: show)
@@ -124,7 +129,7 @@ public struct Conversation {
         case .room(let given): input = given
         case .command(.say(let text)), .line(let text?): input = text.isEmpty ? nil : .say(text, time: Clocks.wall)
         case .command(.remove(let id)): input = .remove(id: id)
-        case .command(.leave): input = .leave
+
         case .command(.allowBroker(let allowed)): (broker, input) = (allowed, .allowBroker)
         case .dialled(let channel):
             dial()
@@ -135,7 +140,7 @@ public struct Conversation {
             backlog.release(message)
             input = .received(message, Route(topic: topic))
         case .radioTrouble(let trouble): troubles.radio = trouble
-        case .broker(.retained), .line(nil): break
+        case .broker(.retained), .line(nil), .command(.leave): break
         }
         if troubles.radio ?? troubles.broker != before { try show(.trouble(troubles.radio ?? troubles.broker)) }
         return input

@@ -100,7 +100,10 @@ package struct RoomGuest: RoomSide {
         if let refusal = ChatEvent.refusal(of: text) { return effects.append(.show(refusal)) }
         guard let seat, seat.posts.count < Self.postLimit else {
             return effects.append(
-                .show(.undelivered(text, reason: seat == nil ? "you are not in the room" : "too many are waiting")))
+                .show(
+                    .undelivered(
+                        text, reason: "Not sent, as \(seat == nil ? "you are not in the room" : "too many are waiting")"
+                    )))
         }
         counter += 1
         self.seat?.posts.append(seat.transcript.post(text, counter: counter, time: wallTime, by: key))
@@ -131,7 +134,8 @@ package struct RoomGuest: RoomSide {
     private mutating func giveUpSeat(because departure: Departure?) {
         guard let lost = seat.take() else { return }
         for post in lost.posts {
-            let reason = post.counter > lost.sentCounter ? "you are out of the room" : "the host never confirmed it"
+            let reason =
+                post.counter > lost.sentCounter ? "Not sent, as you are out of the room" : "Not confirmed by the host"
             effects.append(.show(.undelivered(post.text, reason: reason)))
         }
         if let departure, departure != .quit { effects.append(.show(.away(departure))) }

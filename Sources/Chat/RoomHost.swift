@@ -79,7 +79,7 @@ package struct RoomHost: RoomSide {
             for id in guests.keys { send(.dismissal(why: .closed), to: id, at: time) }
             let reached = guests.values.map { $0.isLinked ? $0.delivery.sent : $0.delivery.acknowledged }.min() ?? end
             for case .said(transcript.host.id.text, let post) in log.entries.dropFirst(reached - log.first) {
-                effects.append(.show(.undelivered(post.text, reason: "the room closed before all had it")))
+                effects.append(.show(.undelivered(post.text, reason: "Not delivered to all before the room closed")))
             }
             return effects + [.end(nil)]
         case .tick: expire(at: time)

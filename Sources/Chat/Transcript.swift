@@ -73,6 +73,6 @@ extension ChatEvent {
     /// Nil if the text may be said.
     public static func refusal(of text: String) -> ChatEvent? {
         text.utf8.count <= Post.byteLimit
-            ? nil : .undelivered(text, reason: "a message has at most \(Post.byteLimit) bytes")
+            ? nil : .undelivered(text, reason: "Not sent, as a message has at most \(Post.byteLimit) bytes")
     }
 }

@@ -31,7 +31,8 @@ public enum Commands {
         let moved =
             isHelp
             ? words.dropFirst() + ["--help"] : words.first == "--json" ? words.dropFirst() + ["--json"] : words[...]
-        let words = (moved.first?.hasPrefix("-") ?? true ? ["peers"] : []) + Array(moved)
+        var words = (moved.first?.hasPrefix("-") ?? true ? ["peers"] : []) + Array(moved)
+        if words.starts(with: ["roster", "enroll"]) { words[1] = "enrol" }
         guard let verb = verbs.last(where: { words.starts(with: $0.words) }) else {
             let next = verbs.filter { $0.words[0] == words[0] }.map { $0.words[1] }
             guard next.isEmpty else {

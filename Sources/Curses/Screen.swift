@@ -36,6 +36,8 @@ public final class Screen: Sendable {
         (.red, COLOR_RED, -1), (.green, COLOR_GREEN, -1), (.yellow, COLOR_YELLOW, -1), (.cyan, COLOR_CYAN, -1),
         (.lit, COLOR_BLACK, COLOR_YELLOW),
     ]
+    /// Codes of our own for the marks that a terminal puts around pasted text.
+    private static let (pasteStart, pasteEnd) = (KEY_MAX + 200, KEY_MAX + 201)
     private static let namedKeys: [Int32: Key] = [
         KEY_ENTER: .enter, KEY_BACKSPACE: .backspace, KEY_DC: .delete, KEY_LEFT: .left, KEY_RIGHT: .right, KEY_UP: .up,
         KEY_DOWN: .down, KEY_HOME: .home, KEY_END: .end, KEY_PPAGE: .pageUp, KEY_NPAGE: .pageDown, KEY_RESIZE: .resize,
@@ -44,6 +46,7 @@ public final class Screen: Sendable {
     /// Also keeps two threads from using ncurses at once.
     private let isOpen = Mutex(true)
     private let hasColour: Bool
+    private let isPasting = Atomic(false)
 
     /// `onKeys` is called on a thread of its own. Ctrl-C is a key, and so is a hang-up.
     public init(onKeys: @escaping @Sendable ([Key]) -> Void) throws(SystemError) {
@@ -53,6 +56,8 @@ public final class Screen: Sendable {
         guard newterm(nil, fdopen(STDOUT_FILENO, "w"), fdopen(STDIN_FILENO, "r")) != nil
         else { throw SystemError("use a terminal of the type that TERM names", code: ENOENT) }
         _ = (raw(), noecho(), nigh_take_keys_without_waiting(), set_escdelay(25))
+        _ = (define_key("\u{1B}[200~", Self.pasteStart), define_key("\u{1B}[201~", Self.pasteEnd))
+        try Output.standard.write("\u{1B}[?2004h")
         hasColour =
             ThisProcess.environment("NO_COLOR") == nil && has_colors() && start_color() == OK
             && use_default_colors() == OK
@@ -72,7 +77,13 @@ public final class Screen: Sendable {
         }
     }
 
-    public func close() { isOpen.withLock { if exchange(&$0, with: false) { endwin() } } }
+    public func close() {
+        isOpen.withLock {
+            guard exchange(&$0, with: false) else { return }
+            endwin()
+            try? Output.standard.write("\u{1B}[?2004l")
+        }
+    }
 
     public var size: (columns: Int, rows: Int) {
         isOpen.withLock { _ in (Int(nigh_columns()), Int(nigh_rows())) }
@@ -112,7 +123,16 @@ public final class Screen: Sendable {
             guard $0 else { return nil }
             var (keys, code) = ([Key?](), wint_t(0))
             while case let kind = get_wch(&code), kind != ERR {
-                keys.append(kind == KEY_CODE_YES ? Self.namedKeys[Int32(code)] : Unicode.Scalar(code).flatMap(Self.key))
+                if kind == KEY_CODE_YES && (code == Self.pasteStart || code == Self.pasteEnd) {
+                    isPasting.store(code == Self.pasteStart, ordering: .relaxed)
+                }
+                let key = kind == KEY_CODE_YES ? Self.namedKeys[Int32(code)] : Unicode.Scalar(code).flatMap(Self.key)
+                // What is pasted stays text, on one line.
+                if case .text = key {
+                    keys.append(key)
+                } else {
+                    keys.append(!isPasting.load(ordering: .relaxed) ? key : key == .enter ? .text(" ") : nil)
+                }
             }
             return keys.compactMap(\.self)
         }

@@ -98,18 +98,20 @@ final class Node {
     func setVisibility(_ visibility: Visibility, for duration: Seconds?) throws(NighError) {
         try checkAgainstCap(visibility)
         endLeases(
-            thatSend: visibility < .everyone, thatListen: false, because: "The visibility was set to \(visibility).")
+            thatSend: visibility < .everyone, thatListen: false,
+            because:
+                "Ended, since Nigh was \(visibility == .none ? "stopped or hidden" : "made visible to friends only").")
         try choose { $0.choose(visibility, until: duration.map { Clocks.uptime + $0 }) }
     }
 
     func setDetecting(_ isOn: Bool) throws(NighError) {
-        endLeases(thatSend: false, thatListen: !isOn, because: "Nigh was stopped.")
+        endLeases(thatSend: false, thatListen: !isOn, because: "Ended, since Nigh was stopped.")
         try choose { $0.setDetecting(isOn) }
     }
 
     /// Nil ends a pause.
     func pause(for duration: Seconds?) throws(NighError) {
-        endLeases(thatSend: duration != nil, thatListen: false, because: "Nigh was paused.")
+        endLeases(thatSend: duration != nil, thatListen: false, because: "Ended, since Nigh was paused.")
         try choose { $0.pause(until: duration.map { Clocks.uptime + $0 }) }
     }
 

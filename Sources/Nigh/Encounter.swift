@@ -28,7 +28,7 @@ public struct Encounter: Equatable, Sendable {
         (label, claimedName) = (parts[1].text, parts[2].text)
     }
 
-    /// Not a dictionary, as the rest are: a year of those takes the bus five times as long.
+    /// Not a dictionary, as the rest are: a year of those takes the bus several times as long.
     package static let signature = "(sssddsd)"
 
     package var structure: Value {

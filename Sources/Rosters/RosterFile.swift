@@ -6,7 +6,7 @@ struct RosterFile: Sendable {
     let dialect: CSVDialect
     private(set) var rows: [CSVRecord] = []
 
-    private static let names = ["name", "full_name", "student_name", "display_name", "names", "student"]
+    private static let names = ["name", "full_name", "student_name", "display_name", "names", "student", "students"]
     private static let firstNames = ["first_name", "firstname", "given_name", "forename"]
     private static let lastNames = ["last_name", "lastname", "family_name", "surname"]
     private static let emails = ["email", "e_mail", "email_address", "e_mail_address", "mail"]
@@ -57,7 +57,10 @@ struct RosterFile: Sendable {
             return (bytes, try CSVTable(bytes: bytes, withAnyOf: layouts))
         } catch {
             let body = bytes.dropFirst(bytes.starts(with: CSVTable.byteOrderMark) ? CSVTable.byteOrderMark.count : 0)
-            guard !body.isEmpty, !body.contains(where: ",;\t|@".utf8.contains) else { throw error }
+            guard !body.isEmpty else { throw error }
+            guard !body.contains(where: ",;\t|@".utf8.contains) else {
+                throw CSVError(cause: "no column is headed \"name\"; add a first row such as: name,email,id")
+            }
             let headed = Array(bytes[..<body.startIndex] + (body.contains(13) ? "name\r\n" : "name\n").utf8 + body)
             return (headed, try CSVTable(bytes: headed, columns: ["name"]))
         }
@@ -111,6 +114,7 @@ struct RosterFile: Sendable {
     /// Spaces and commas part UUIDs, but may be inside an ID that is other text.
     private static func ids(in cell: String) -> [String] {
         if let only = UUID128(cell) { return [only.text] }
+        guard !["-", "?", "n/a", "none", "tbc", "tbd"].contains(cell.lowercased()) else { return [] }
         return cell.split { $0 == ";" || $0.isNewline }.flatMap { part -> [String] in
             let words = part.split { $0.isWhitespace || ",|".contains($0) }
             let uuids = words.compactMap { UUID128(String($0))?.text }

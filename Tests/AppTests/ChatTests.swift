@@ -48,7 +48,7 @@ import Testing
         table.advance(by: 2)
         table.say("back", from: guest)
         #expect(guest.texts == ["back"])
-        #expect(guest.events.contains(.undelivered("into the void", reason: "you are not in the room")))
+        #expect(guest.events.contains(.undelivered("into the void", reason: "Not sent, as you are not in the room")))
         let story = table.guests[1].events.compactMap { event -> String? in
             switch event {
             case .moved(let who): "\(who.range)"
@@ -68,7 +68,7 @@ import Testing
         table.advance(by: 25)
         #expect(
             table.guests[0].events.suffix(2) == [
-                .undelivered("to the host", reason: "you are out of the room"), .away(.lost),
+                .undelivered("to the host", reason: "Not sent, as you are out of the room"), .away(.lost),
             ])
         #expect(table.host.events.contains { if case .left(_, .lost, missed: 1) = $0 { true } else { false } })
     }
@@ -109,7 +109,9 @@ import Testing
         let longest = String(repeating: "\u{1}", count: 2_000)
         for seat in [table.host, table.guests[0]] {
             table.say(longest + "x", from: seat)
-            #expect(seat.events.last == .undelivered(longest + "x", reason: "a message has at most 2000 bytes"))
+            #expect(
+                seat.events.last == .undelivered(longest + "x", reason: "Not sent, as a message has at most 2000 bytes")
+            )
             table.setInRange(false, table.guests[0])
             for _ in 0..<3 { table.say(longest, from: seat) }
             table.setInRange(true, table.guests[0])

@@ -11,7 +11,7 @@ private func roster(_ text: String) throws -> Roster { try Roster(bytes: Array(t
 @Suite struct RosterTests {
     @Test(arguments: [
         "name,email,id\nSeat 1,a@example.org,\(one); \(two)\nSeat 2,,\n",
-        "\u{FEFF}sep=;\r\nClass 4B\r\n\r\n Name ;E-Mail;ID 1;ID 2\r\nSeat 1;a@example.org;\(one.lowercased());\(two)\r\n;;;\r\nSeat 2;n/a\r\n",
+        "\u{FEFF}sep=;\r\nClass 4B\r\n\r\n Name ;E-Mail;ID 1;ID 2\r\nSeat 1;a@example.org;\(one.lowercased());\(two)\r\n;;;\r\nSeat 2;n/a;N/A\r\n",
         "ID\tFirst name\tLast name\tEmail address\tNigh ID\n7\tSeat\t1\tS <a@example.org>\t\(one) \(two)\n8\tSeat\t2\t\t",
         "id,name,email\n\(one),Seat 1,a@example.org\n,Seat 2,\nid,name,email\n\(two),seat 1,A@example.org",
     ])
@@ -24,7 +24,7 @@ private func roster(_ text: String) throws -> Roster { try Roster(bytes: Array(t
 
     @Test(arguments: [
         ("name,id\na,\(one)\nb,\(one)", "also on line 2"), ("name,email\na,a@b; c@d", "not one mail address"),
-        ("name,id\n,\(one)", "a name must"), ("name\nSeat, 1", "more cells"), ("who,mail\na,b", "no header row"),
+        ("name,id\n,\(one)", "a name must"), ("name\nSeat, 1", "more cells"), ("who,mail\na,b", "no column is headed"),
         ("name,id\na,\(one.dropLast())", "nearly an ID"), ("name\n", "nobody"), ("name\na\0", "CSV UTF-8"),
         ("name\n" + String(repeating: "a\n", count: 10_001), "at most 10000"),
     ])

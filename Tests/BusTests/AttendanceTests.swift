@@ -18,7 +18,7 @@ import Testing
         _ = try await checkIn()
         enrol.process.send(.terminate)
         try answers.write("\n1\n")
-        #expect(try await enrol.finished().output.contains("1 still have none: Door Desk"))
+        #expect(try await enrol.finished().output.contains("Still with no ID: Door Desk"))
         let ids = [try await students[0].id, try await students[1].id]
         #expect(
             try Files.read(roster)
@@ -31,7 +31,7 @@ import Testing
         let rows = try Files.read(teacher.path("roll.csv")).split(separator: "\r\n").dropFirst().map {
             $0.split(separator: ";", omittingEmptySubsequences: false)
         }
-        #expect(rows.map { [$0[3], $0[7]] } == [["present", "yes"], ["present", "yes"], ["absent", "no"]])
+        #expect(rows.map { [$0[3], $0[7]] } == [["present", "yes"], ["present", "yes"], ["unknown", "no"]])
         for world in students + [teacher] {
             try await world.statusReaches("it is off again") { $0.state == .stopped && $0.visibility == .none }
         }

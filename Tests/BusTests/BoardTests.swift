@@ -58,7 +58,9 @@ import Testing
         let (laptop, broker) = (offices.laptops[0], offices.broker)
         try await laptop.addBeacon(TwoOffices.beacons[0])
         var reporter = try laptop.spawn("board", "report")
-        try await until("a report is queued") { try !Files.entries(of: laptop.path("user/nigh/reporter")).isEmpty }
+        try await until("a report is queued") {
+            try Files.entries(of: laptop.path("user/nigh/reporter")).contains { $0.hasSuffix(".json") }
+        }
         reporter.process.send(.kill)
         try await laptop.client.stopDetecting()
         try await broker.start()
@@ -70,9 +72,11 @@ import Testing
         let idInHex = try await laptop.id.utf8.map(\.hex).joined().lowercased()
         #expect(try await !retained[1].contains(laptop.id) && !retained[2].contains(idInHex))
 
+        try await laptop.nighctl("board", "leave")
         var board = try await RunningBoard(in: offices.server)
         try await board.shows("Desk 1 is in UK")
         try await broker.kill()
+        #expect(try await reporter.finished().status == 0)
         try await until("it says so") { try await board.now.offices.allSatisfy { !$0.warnings.isEmpty } }
         board.command.process.send(.terminate)
         #expect(try await board.command.finished().status == 0)

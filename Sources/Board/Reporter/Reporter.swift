@@ -33,7 +33,8 @@ public struct Reporter {
         inbox.follow(lease.news) { .radio($0) }
         inbox.tick(every: .seconds(60), with: .tick)
         let broker = MQTTClient(settings.broker, longestPause: 30) { [put = inbox.put] in put(.broker($0)) }
-        while let item = try await inbox.next() {
+        // Leaving a board removes its file, and that must end even a reporter that was started by hand.
+        while let item = try await inbox.next(), Files.stamp(of: settings.path) != nil {
             let hasForgotten = logbook.forgetPastDays(of: settings.offices, at: Clocks.wall)
             if take(item) || hasForgotten {
                 do { try logbook.store(at: settings.statePath) } catch { remark("\(error)") }

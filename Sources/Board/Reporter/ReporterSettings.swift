@@ -13,8 +13,13 @@ public struct ReporterSettings: Sendable {
     public let broker: Broker
     public let offices: [Office]
 
+    let path: String
+
     /// One that came from someone else must not choose which of our files is sent to their broker.
     public static func requireNoPassword(in text: String, path: String) throws {
+        if let entry = try INIFile(text: text, name: path).entries.first(where: { $0.heading.kind == "board" }) {
+            throw entry.error("these are a board's own settings; join with what `nighctl board invite` prints")
+        }
         guard let entry = try file(text: text, path: path).main?["PasswordFile"] else { return }
         throw entry.error("an invitation may not name a password file; remove this line, and give --password-file")
     }
@@ -28,6 +33,7 @@ public struct ReporterSettings: Sendable {
     }
 
     public init(text: String, path: String) throws {
+        self.path = path
         let file = try Self.file(text: text, path: path)
         guard let main = file.main, let broker = try file.broker(), !file.offices.isEmpty else {
             throw INIError(

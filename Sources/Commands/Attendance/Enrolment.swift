@@ -56,11 +56,15 @@ struct Enrolment {
                 return nil
             }
             if answer.isEmpty || answer == "-" { return .some(answer.isEmpty ? standard : nil) }
+            if ["y", "yes"].contains(answer.lowercased()), choices.count == 1 { return choices[0] }
             if let number = Int(answer), choices.indices.contains(number - 1) { return choices[number - 1] }
             if case let exact = matcher.exactMatches(for: answer), exact.count == 1 { return exact[0] }
-            choices = Array(matcher.suggestions(for: answer).prefix(9))
-            standard = choices.count == 1 ? choices[0] : nil
-            if choices.isEmpty { Output.error.note("Nobody on the roster has that name.") }
+            let found = Array(matcher.suggestions(for: answer).prefix(9))
+            if found.isEmpty {
+                Output.error.note("Nobody on the roster has that name.")
+            } else {
+                (choices, standard) = (found, found.count == 1 ? found[0] : nil)
+            }
         }
     }
 

@@ -29,12 +29,12 @@ struct Gathering: RollTaker {
 
     mutating func proved(_ id: String, name: String?) -> Receipt {
         guard roster.owner(of: id) == nil else {
-            return Receipt(isTaken: true, text: "You are enrolled already. This is no roll.")
+            return Receipt(isTaken: true, text: "You are enrolled already. No attendance is being taken.")
         }
         if newcomers[id]?.isProved != true { lastNews = Clocks.uptime }
         newcomers[id, default: Newcomer(id: id)].isProved = true
         if let name { newcomers[id]?.claimedName = name }
-        return Receipt(isTaken: true, text: "Your ID is noted for a roster. This is no roll.")
+        return Receipt(isTaken: true, text: "Your ID is noted for a roster. No attendance is being taken.")
     }
 
     mutating func take(_ peers: [Peer], status: Status) throws -> Bool {

@@ -51,6 +51,9 @@ struct Register: RollTaker {
         lastSave = roll.elapsed
     }
 
+    /// Nobody listens to the rest of the class.
+    mutating func cutShort() { roll.take([], isListening: false, at: max(length ?? 0, roll.elapsed)) }
+
     mutating func finish() throws {
         do { path == "-" ? try Output.standard.write(roll.csv(start: start.wall)) : try save() } catch {
             try Output.standard.write(roll.csv(start: start.wall))

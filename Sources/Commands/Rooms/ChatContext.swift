@@ -50,7 +50,7 @@ struct ChatContext: Sendable {
             ]
             return
                 "\(title(of: member)) \(how[why] ?? "left")\(missed > 0 ? ", and may have missed the last \(missed == 1 ? "message" : "\(missed) messages")" : "")."
-        case .undelivered(let text, let reason): return "Not delivered, as \(reason): \(String(text.prefix(60)).quoted)"
+        case .undelivered(let text, let reason): return "\(reason): \(String(text.prefix(60)).quoted)"
         case .trouble(let trouble): return trouble?.printable
         case .message, .brokerOffered: return nil
         }

@@ -88,7 +88,7 @@ final class ChatWindow: Sendable {
         if let broker = state.offeredBroker { return Span(" Connect to \(broker.url)? Type yes or no. ", .lit) }
         if let trouble = state.trouble { return Span(trouble.printable, .red) }
         guard let own = state.members[context.ownID] else {
-            return Span(" Knocking. Anyone in range can see your ID and address until you are in. ", .lit)
+            return Span(" Waiting to get in. While the room is near, others can see your ID and address. ", .lit)
         }
         return Span("PgUp scrolls  ·  \(own.isHost ? "/remove NAME  ·  " : "")/quit or Ctrl-C leaves", .bar)
     }
@@ -114,7 +114,7 @@ final class ChatWindow: Sendable {
     private func submit(_ line: String, in state: inout State) -> Bool {
         state.layout.scroll(by: -state.layout.hidden)
         let words = line.split(separator: " ", maxSplits: 1).map(String.init)
-        if words == ["/quit"] {
+        if line.hasPrefix("/") && words == ["/quit"] {
             context.perform(.leave)
         } else if let broker = state.offeredBroker {
             guard let answer = ["yes": true, "y": true, "no": false, "n": false][line.lowercased()] else {
@@ -122,10 +122,15 @@ final class ChatWindow: Sendable {
             }
             context.perform(answer ? .allowBroker(broker) : .leave)
             state.offeredBroker = nil
-        } else if words.first == "/remove" {
+        } else if line.hasPrefix("/") && words.first == "/remove" {
             return remove(words.last ?? "", in: &state)
+        } else if line.hasPrefix("/") {
+            note(
+                "The commands are /quit and, for the host, /remove NAME. To say this, put a space before it.", .red,
+                in: &state)
+            return false
         } else if let refusal = ChatEvent.refusal(of: line)
-            ?? (state.members.isEmpty ? .undelivered(line, reason: "you are not in the room") : nil)
+            ?? (state.members.isEmpty ? .undelivered(line, reason: "Not sent yet, as you are not in the room") : nil)
         {
             note(context.remark(on: refusal) ?? "", .red, in: &state)
             return false
@@ -145,7 +150,7 @@ final class ChatWindow: Sendable {
                 throw Failure(.failed, "Only the host can remove a guest.")
             }
             guard let guest = try PeerReference(name).find(among: guests) else {
-                throw Failure(.failed, "Give a guest's name, or the start of their ID.")
+                throw Failure(.failed, "No guest fits that. Give their whole name, or the start of their ID.")
             }
             context.perform(.remove(id: guest.id))
             return true

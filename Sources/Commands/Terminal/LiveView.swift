@@ -38,7 +38,7 @@ struct LiveView {
         case .place(let place): places[place.name] = place.isInside ? place : nil
         case .peer(.left, let peer):
             (peers[peer.id], plots[peer.id]) = (nil, nil)
-            lastDeparture = "Left at \(Clocks.format(event.time, as: "%T")): \(peer.title)"
+            lastDeparture = "Left at \(Clocks.format(event.time, as: "%T")): \(peer.shortTitle)"
         case .peer(_, let peer): peers[peer.id] = peer
         }
     }
@@ -60,7 +60,7 @@ struct LiveView {
             : Style.red(status.reason.printable)
         // By name within a range, so that rows do not swap places with every reading.
         let rows = peers.values.sorted { ($0.range, $0.label ?? $0.id) < ($1.range, $1.label ?? $1.id) }.map { peer in
-            "\(peer.measures) \(plots[peer.id, default: SignalPlot()].text) \(peer.isVerified ? "✓" : " ")\(peer.title)"
+            "\(peer.measures) \(plots[peer.id, default: SignalPlot()].text) \(peer.isVerified ? "✓" : " ")\(peer.shortTitle)"
         }
         let heading = Style.bold(
             "\(Peer.heading) \("LAST \(SignalPlot.width) S".padded(to: SignalPlot.width))  PEER (✓ verified)")

@@ -18,6 +18,12 @@ extension Channel: Named {
 }
 
 extension Named {
+    /// For where there is little room.
+    var shortTitle: String {
+        label.map { Style.bold($0.printable) } ?? (UUID128(id) == nil ? id.quoted : String(id.prefix(8)))
+            + (claimedName.map { " says " + $0.quoted } ?? "")
+    }
+
     /// Only the user's own label stands bare, and only a real UUID does: whatever else a peer sends is in quotes.
     var title: String {
         let shownID = UUID128(id) == nil ? id.quoted : id

@@ -12,8 +12,8 @@ extension Verb {
         let (region, duration) = (try arguments.region(operand: 0), try arguments.duration("for"))
         let beacons = try await NighClient().listen(in: region ?? .all, for: duration ?? .seconds(4))
         guard !arguments.wantsJSON else { return try say(json: beacons.map(\.fields)) }
-        let rows = beacons.map { "\($0.measures)  \($0.format.rawValue.padded(to: 9))  \($0.id)" }
-        let heading = Style.bold("\(Peer.heading)  FORMAT     UUID/MAJOR/MINOR")
+        let rows = beacons.map { "\($0.measures)  \($0.id)" + ($0.format == .altBeacon ? " (altbeacon.org)" : "") }
+        let heading = Style.bold("\(Peer.heading)  UUID/MAJOR/MINOR")
         try say(rows.isEmpty ? "No beacon was heard." : ([heading] + rows).joined(separator: "\n"))
     }
 

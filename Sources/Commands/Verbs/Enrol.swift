@@ -32,7 +32,7 @@ extension Verb {
         try say("Enrolled \(enrolment.count) of the \(gathering.newcomers.count) new IDs that were near.")
         if !missing.isEmpty {
             try say(
-                "\(missing.count) still have none: \(missing.prefix(12).joined(separator: ", ").printable)\(missing.count > 12 ? ", …" : "")"
+                "Still with no ID: \(missing.prefix(12).joined(separator: ", ").printable)\(missing.count > 12 ? ", and \(missing.count - 12) more" : "")"
             )
         }
     }

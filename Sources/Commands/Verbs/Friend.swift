@@ -67,6 +67,8 @@ extension Verb {
 }
 
 private func meet(through client: NighClient, as label: String?) async throws -> NewFriend {
+    let lease = try await client.listeningLease()
+    defer { withExtendedLifetime(lease) {} }
     try await client.requireListening()
     Output.error.note(
         "Your friend must run `nighctl friend add` too. Waiting for them makes you visible to everyone.")

@@ -30,7 +30,8 @@ extension Verb {
         try say(
             "Joined. While you are at \(offices), the board is told this machine's ID and the times, through \(settings.broker.url)."
         )
-        try say("Nigh now listens; what it sends over Bluetooth is as before. To undo this, run: nighctl board leave")
+        try say(
+            "Nigh now listens; what it sends over Bluetooth is as before. To stop reporting, run: nighctl board leave")
         if !isRunning {
             try say("nigh-reporter.service could not be started, so run this yourself: nighctl board report")
         }
@@ -41,7 +42,10 @@ extension Verb {
         for path in joined + (try Files.entries(of: ReporterSettings.stateFolder)) { try Files.remove(path) }
         _ = restartReporter()
         guard !arguments.wantsJSON else { return try say(json: ["left": .int64(Int64(joined.count))]) }
-        try say(joined.isEmpty ? "You had joined no board." : "Left. What the board has of today goes at its midnight.")
+        try say(
+            joined.isEmpty
+                ? "You had joined no board."
+                : "Left. What the board has of today goes at its midnight. Nigh listens until you run: nighctl stop")
         if try !ReporterSettings.files(in: ReporterSettings.systemFolder).isEmpty {
             try say("The boards in \(ReporterSettings.systemFolder) are your administrator's, and are still told.")
         }

@@ -14,9 +14,11 @@ extension Verb {
         var place = try Place(arguments)
         let client = try await NighClient()
         if arguments.operands.count == 1 { place.region = try await client.onlyBeacon().id.description }
+        let earlier = try await client.places().first { [name = place.name] in $0.name.lowercased() == name.lowercased()
+        }
         try await client.setPlace(place)
         guard !arguments.wantsJSON else { return try say(json: place.fields) }
-        try say("Added \(place.line)")
+        try say("Added \(place.line)" + (earlier.map { "\nIt replaces \($0.line)" } ?? ""))
         if place.visibility == .everyone {
             try say("Anyone who copies that beacon can make this machine visible to everyone.")
         }

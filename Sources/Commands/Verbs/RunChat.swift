@@ -81,10 +81,12 @@ extension NighClient {
         Output.error.note(
             "Looking for \(wanted.map { "the room " + $0.quoted } ?? "a room"). To open one, run: nighctl chat --host NAME"
         )
-        var rooms: [Beacon] = []
+        var (rooms, hasHinted) = ([Beacon](), false)
         while rooms.isEmpty {
-            rooms = try await listen(in: Region(RoomCode.uuid), for: .seconds(3)).filter {
-                wanted.map(RoomCode($0.id).answers) ?? true
+            let heard = try await listen(in: Region(RoomCode.uuid), for: .seconds(3))
+            rooms = heard.filter { wanted.map(RoomCode($0.id).answers) ?? true }
+            if rooms.isEmpty && !heard.isEmpty && !exchange(&hasHinted, with: true) {
+                Output.error.note("A room with another name is near. Check the spelling, or run plain: nighctl chat")
             }
         }
         guard rooms.count > 1 else { return RoomCode(rooms[0].id) }

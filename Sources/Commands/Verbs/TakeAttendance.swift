@@ -17,6 +17,10 @@ extension Verb {
         ]
     ) { arguments in
         guard let rosterPath = arguments["roster"] else { throw UsageError("Say who should be here: --roster FILE") }
+        // Elsewhere a bare number is seconds, which here would mark a whole class absent.
+        for case let bare? in [arguments["for"], arguments["late-after"]] where Quantity(bare)?.unit == "" {
+            throw UsageError("Give the time a unit, as in \(bare)m.")
+        }
         let (duration, lateAfter) = (
             try arguments.duration("for"), try arguments.duration("late-after") ?? .seconds(600)
         )
@@ -32,7 +36,7 @@ extension Verb {
         var call = try await NighClient().beginRollCall()
         if unenrolled > 0 {
             Output.error.note(
-                "\(unenrolled) on the roster have no ID, so they cannot be seen. See: nighctl roster enrol")
+                "With no ID, and so marked unknown: \(unenrolled). See: nighctl roster enrol")
         }
         var register = Register(
             roll: Roll(of: roster, lateAfter: lateAfter.seconds), length: duration?.seconds, path: path,
@@ -40,8 +44,10 @@ extension Verb {
         try register.save()
         onTermination(call.end)
         do { try await call.run(&register) } catch {
+            register.cutShort()
+            Output.error.note("\(error)".printable)
             try register.finish()
-            throw error
+            throw Failure(Failure(error).status, "")
         }
         try register.finish()
     }
@@ -67,7 +73,7 @@ extension Verb {
                 try arguments.wantsJSON
                     ? say(json: fields)
                     : say(
-                        "\(String(receipt.text.prefix(200)).quoted) from \(teacher.title)\(teacher.isVerified ? "" : ", unproved")"
+                        "From \(teacher.title)\(teacher.isVerified ? "" : ", unproved"):\n  \(String(receipt.text.prefix(200)).printable)"
                     )
             }
             return true
@@ -75,7 +81,7 @@ extension Verb {
         guard isTaken == true else {
             throw Failure(.timedOut, "No roll took you in \(String(duration: timeout.seconds)). Tell your teacher.")
         }
-        Output.error.note("Your visibility is as before. If that was not your teacher's roll, run this again.")
+        Output.error.note("Your visibility is as before.")
     }
 }
 

@@ -26,7 +26,7 @@ async def test_a_student_is_enrolled_and_then_marked_present(pair, note):
         note(f"{command.split()[0]}: checked in after {now() - started:.1f} s")
         assert (await roll.stop()).status == 0, roll
     rows = [line.split(",") for line in roll.output.splitlines()[1:]]
-    assert [(row[0], row[3], row[7]) for row in rows] == [("Seat 1", "present", "yes"), ("Seat 2", "absent", "no")]
+    assert [(row[0], row[3], row[7]) for row in rows] == [("Seat 1", "present", "yes"), ("Seat 2", "unknown", "no")]
     for laptop in pair:
         await laptop.nigh.reaches(State="stopped", Visibility="none")
 
