@@ -51,7 +51,8 @@ private final class Parser {
     init(text: String, name: String) {
         self.name = name
         // libinih would take an indented line as more of the value above it, and would cut a long comment in two.
-        lines = Array(text.utf8).split(separator: UInt8(ascii: "\n"), omittingEmptySubsequences: false)
+        lines = text.split(omittingEmptySubsequences: false) { $0 == "\n" || $0 == "\r\n" || $0 == "\r" }
+            .map { ArraySlice($0.utf8) }
             .map { $0.drop(while: " \t".utf8.contains) }
             .map { $0.first.map("#;".utf8.contains) == true ? [] : $0 }
     }

@@ -30,6 +30,8 @@ struct RosterFile: Sendable {
         nameColumns = try table.column(anyOf: Self.names).map { [$0] } ?? parts.compactMap(\.self)
         emailColumn = try table.column(anyOf: Self.emails)
         while let row = try table.next() {
+            // A rule or a fence is nobody.
+            guard row.fields.contains(where: { $0.contains { $0.isLetter || $0.isNumber } }) else { continue }
             guard rows.count < Roster.rowLimit else {
                 throw CSVError(line: row.line, cause: "a roster has at most \(Roster.rowLimit) rows; split it")
             }

@@ -10,7 +10,7 @@ private func roster(_ text: String) throws -> Roster { try Roster(bytes: Array(t
 
 @Suite struct RosterTests {
     @Test(arguments: [
-        "name,email,id\nSeat 1,a@example.org,\(one); \(two)\nSeat 2,,\n",
+        "name,email,id\nSeat 1,a@example.org,\(one); \(two)\nSeat 2,,\n---\n",
         "\u{FEFF}sep=;\r\nClass 4B\r\n\r\n Name ;E-Mail;ID 1;ID 2\r\nSeat 1;a@example.org;\(one.lowercased());\(two)\r\n;;;\r\nSeat 2;n/a;N/A\r\n",
         "ID\tFirst name\tLast name\tEmail address\tNigh ID\n7\tSeat\t1\tS <a@example.org>\t\(one) \(two)\n8\tSeat\t2\t\t",
         "id,name,email\n\(one),Seat 1,a@example.org\n,Seat 2,\nid,name,email\n\(two),seat 1,A@example.org",

@@ -213,7 +213,7 @@ async def chat(bench: Bench, size: int) -> list[list[str]]:
         ],
         ["From sending to the last display, median of 7", "", f"{statistics.median(delays) * 1000:.0f} ms"],
         [
-            f"Members who lose, double or reorder any of three messages from each{' across a restart of the broker' * bool(options)}",
+            "Members who lose, double or reorder a message when all talk" + " and the broker restarts" * bool(options),
             "0",
             str(wrong),
         ],

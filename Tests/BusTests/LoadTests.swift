@@ -23,7 +23,8 @@ import Testing
         try await world.lists(world.add(.phone).id)
         #expect(try await world.radio { [$0.calls["GetManagedObjects"], $0.dialled.count] } == [1, 2])
         #expect(
-            try Files.entries(of: world.path("state")) == ["choices", "identity", "machine"].map { world.path("state/" + $0) })
+            try Files.entries(of: world.path("state"))
+                == ["choices", "identity", "machine"].map { world.path("state/" + $0) })
     }
 
     @Test func aSubscriberThatStopsReadingStallsNobodyAndCatchesUp() async throws {

@@ -118,7 +118,7 @@ import Testing
         let (terminal, guest) = (
             try await Terminal(in: world, "chat", "--host", "Table 4"), try other.converse("chat", "--name", "desk")
         )
-        try await terminal.shows("immediate [\(try await other.id.prefix(8))] desk")
+        try await terminal.shows("immediate \"desk\"         \(try await other.id.prefix(4))")
         try await terminal.press("half a 行", "Left", "Left")
         try guest.input.write((1...30).map { "line \($0).\n" }.joined() + "\u{1B}[2Jlast\n")
         try await terminal.shows("\\u001B[2Jlast")

@@ -12,6 +12,7 @@ import Testing
     @Test(arguments: [
         "[Nigh]\nVisibility=everyone\nClearInterval=90\nDetecting=yes\n",
         "\u{FEFF}[Nigh]\r\nVisibility = everyone\r\n\r\nClearInterval = 90 s\r\nDetecting = true",
+        "[Nigh]\rVisibility=everyone\rClearInterval=90\rDetecting=yes\r",
         "# Ours\n[nigh]\n  visibility=Everyone # all\n\tCLEARINTERVAL=1,5 min\n  detecting: \"On\"\n",
     ])
     func anySpellingGivesTheSameSettings(text: String) throws {

@@ -20,6 +20,11 @@ struct ChatContext: Sendable {
             + (member.name.map { " " + String($0.prefix(24)).printable } ?? "")
     }
 
+    /// For the list of members, which shows the ID beside it.
+    func name(of member: Participant) -> String {
+        member.id == ownID ? "you" : (labels[member.id] ?? member.name?.quoted ?? "no name").printable
+    }
+
     /// Whether the user has agreed to this broker already.
     func agrees(to url: String) throws -> Bool {
         guard let broker else { return false }

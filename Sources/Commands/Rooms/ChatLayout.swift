@@ -54,11 +54,15 @@ struct ChatLayout {
                     .faint))
             guard row < list.count else { continue }
             let isLast = row == height - 1 && list.count > height
-            let tag = Self.tag(list[row].member)
+            let (tag, name) = (Self.tag(list[row].member), String(list[row].title.prefix(columns: 14)))
             body[row] +=
                 isLast
                 ? [Span("and \(list.count - row) more", .faint)]
-                : [Span(tag.text.padded(to: 10), tag.ink), Span(list[row].title)]
+                : [
+                    Span(tag.text.padded(to: 10), tag.ink),
+                    Span(name + String(repeating: " ", count: 15 - name.columns)),
+                    Span(String(list[row].member.id.prefix(4)), .faint),
+                ]
         }
         let (typed, cursor) = input.view(width: columns - 2)
         let note =

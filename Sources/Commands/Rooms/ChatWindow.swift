@@ -78,7 +78,7 @@ final class ChatWindow: Sendable {
             state.layout.heading =
                 "\(state.room?.printable ?? "Room")  ·  \(context.code)"
                 + (state.members.isEmpty ? "" : "  ·  \(state.members.count) here")
-            state.layout.members = state.members.values.map { (context.title(of: $0), $0) }
+            state.layout.members = state.members.values.map { (context.name(of: $0), $0) }
             state.layout.status = status(of: state)
             state.screen.map(state.layout.draw)
         }

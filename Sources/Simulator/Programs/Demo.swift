@@ -80,7 +80,8 @@ final class Demo {
         Output.error.note(
             "To use it from another terminal: NIGH_BUS=\(laptops[0].busAddress) \(SimulatedLaptop.sibling("nighctl")) status\n"
         )
-        poll(until: { [unowned self] in laptops.allSatisfy(\.isUp) }) { [unowned self] in
+        let areAllUp = { [unowned self] in laptops.allSatisfy(\.isUp) }
+        poll(until: areAllUp) { [unowned self] in
             let roster = folder.path + "/roster.csv"
             let people = zip(scene.others, laptops.dropFirst()).map { ($0.name, $1.id) } + (office?.named ?? [])
             try Files.replace(roster, with: scene.roster(of: people))
@@ -127,7 +128,8 @@ final class Demo {
     ) throws {
         guard let (laptop, words, isShown) = steps.first else { return try next() }
         let program = try laptop.run(words, isShown: isShown)
-        poll(until: { [unowned program] in program.exitStatus != nil }) { [unowned self, unowned program] in
+        let hasEnded = { [unowned program] in program.exitStatus != nil }
+        poll(until: hasEnded) { [unowned self, unowned program] in
             program.exitStatus == 0
                 ? try run(Array(steps.dropFirst()), then: next) : loop.stop(status: program.exitStatus ?? 1)
         }

@@ -14,7 +14,8 @@ async def test_a_beacon_puts_the_laptop_on_the_board(laptop, air, note):
     await laptop.run(f"""
         printf 'name,email,id\\nDesk 1,desk1@example.org,{identifier}\\n' > /etc/nigh/staff.csv
         cp /etc/nigh/board.conf /run/board.conf
-        printf 'Roster=staff.csv\\nBroker=mqtt://127.0.0.1\\n[Office London]\\nBeacon={OFFICE}/1\\nTimeZone=Europe/London
+        printf 'Roster=staff.csv\\nBroker=mqtt://127.0.0.1
+            [Office London]\\nBeacon={OFFICE}/1\\nTimeZone=Europe/London
             [Office Lobby]\\nLocal=yes\\n' >> /etc/nigh/board.conf
         nighctl board invite --system > /run/invitation
         systemctl start nigh-board
