@@ -36,7 +36,8 @@ prints() {
     local wanted=$1
     shift
     for _ in {1..60}; do
-        if grep -qF "$wanted" < <(timeout 3 stdbuf -oL "$@"); then return; fi
+        timeout 3 stdbuf -oL "$@" > output || [ $? = 124 ]
+        if grep -qF "$wanted" output; then return; fi
         sleep 0.5
     done
     echo "$* never printed $wanted" >&2

@@ -86,7 +86,7 @@ class Bench(contextlib.AsyncExitStack):
             env=self.environment | {"NIGH_BUS": laptop.bus if laptop else ""},
         )
         self.push_async_callback(process.wait)
-        self.callback(lambda: process.returncode is None and process.kill())
+        self.callback(lambda: process.kill() if process.returncode is None else None)
         return Program(process)
 
     @contextlib.asynccontextmanager
