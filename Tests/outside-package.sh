@@ -44,9 +44,9 @@ prints() {
     return 1
 }
 
-mkfifo laptops
-"$programs/nigh-sim" laptops > laptops &
-exec 3< laptops
+mkfifo pipe
+"$programs/nigh-sim" laptops > pipe &
+exec 3< pipe
 read -r -u 3 ours _
 read -r -u 3 theirs id
 for bus in "$ours" "$theirs"; do NIGH_BUS=$bus "$programs/nighctl" start > /dev/null; done

@@ -46,7 +46,7 @@ extension Trials {
         let start = room.time
         _ = try? host.toss(among: hostLaptop.engine.beacons.present.map(\.frame.id), at: start, using: &room.air.random)
         // As in the lab, a changed advert goes out at once, but on a legacy controller only after a whole interval.
-        room.air.setBeacon(host.beacon, of: hostLaptop.gadget, notBefore: start + (sendsFrames ? 0.02 : 0.1 + interval))
+        room.air.setBeacon(host.beacon, of: hostLaptop.gadget, notBefore: start + 0.1 + (sendsFrames ? 0 : interval))
         wait(atMost: 30) { guests.allSatisfy { $0.decided != nil } }
         return (guests.map { ($0.decided ?? .infinity) - start }.sorted(), guests.count { $0.guest.phase == .won })
     }
