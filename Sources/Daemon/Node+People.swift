@@ -65,6 +65,8 @@ extension Node {
     private func applyContacts() {
         let credentials = credentials.named(people.contacts.stored.name)
         (detector.credentials, broadcaster.credentials) = (credentials, credentials)
+        // A new label is no reason to make every token again.
+        guard detector.engine.friends != Set(people.contacts.friendships.keys) else { return }
         // An overriding ID has no key, so the node is not the one that its friends know.
         tokens.friendships = credentials.canProve ? Array(people.contacts.friendships.values) : []
         detector.setFriendships(Array(people.contacts.friendships.values))

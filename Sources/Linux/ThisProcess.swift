@@ -7,7 +7,8 @@ public enum ThisProcess {
         getenv(name).map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 }
     }
 
-    public static func exit(_ status: Int32) -> Never { Glibc.exit(status) }
+    /// Not `exit`: in newer glibc that waits for a thread which is reading standard input. Our output is unbuffered.
+    public static func exit(_ status: Int32) -> Never { _exit(status) }
 
     public static var executable: String { Files.resolve("/proc/self/exe") }
 

@@ -4,6 +4,19 @@ import Testing
 
 /// Against dunst, a real notification daemon. It needs a display, which `make test-desktop` supplies.
 @Suite(.enabled(if: ThisProcess.environment("NIGH_TEST_DESKTOP") != nil)) struct DesktopTests {
+    @Test func aGuestWhoAskedIsToldOfAToss() async throws {
+        let guest = try await World.running()
+        let dunst = try Command(
+            ["stdbuf", "-oL", "dunst", "-config", "/dev/null", "-print"], environment: guest.environment)
+        let listing = ["busctl", "--address=" + guest.bus.address, "list"]
+        try await until("dunst is up") { try await Command(listing).finished().output.contains("Notifications") }
+        try await guest.nighctl("toss", "--notify")
+        let (agent, host) = (try guest.startAgent(), try await World.fresh(beside: guest))
+        let toss = try host.spawn("toss", "--host")
+        try await dunst.prints("To join, run: nighctl toss")
+        #expect(agent.errors == "" && toss.status == nil)
+    }
+
     @Test func eachFriendIsAnnouncedOnceWhicheverSideRestarts() async throws {
         let world = try await World.running()
         let session = ["DBUS_SESSION_BUS_ADDRESS": world.bus.address]

@@ -17,8 +17,8 @@ class Typist:
         self._fifo = f"/run/typist-{next(_numbers)}"
         # Each line is echoed as it goes in, so that the host can time it.
         relay = 'while read -r line; do echo "> $line" >&3; echo "$line"; done'
-        end = "status=$?; kill $!; exit $status"
-        self.process = laptop.spawn(f"mkfifo {self._fifo}; exec 3>&1; {command} < <({relay} <> {self._fifo}); {end}")
+        start = f"mkfifo {self._fifo}; exec 3>&1; exec 4< <({relay} <> {self._fifo})"
+        self.process = laptop.spawn(f"{start}; {command} <&4; status=$?; kill $!; exit $status")
 
     async def type(self, line: str) -> float:
         """Returns when it went in."""
