@@ -6,7 +6,6 @@ Run it with the lab's Python environment: apps.py BIN_DIR [board|attendance|chat
 import asyncio
 import contextlib
 import json
-import logging
 import os
 import re
 import socket
@@ -221,8 +220,6 @@ async def chat(bench: Bench, size: int) -> list[list[str]]:
 
 
 async def main() -> None:
-    # paho warns of each of its own disconnections.
-    logging.disable(logging.WARNING)
     rows = []
     for job, size in [(board, 30), (board, 10_000), (attendance, 50), (chat, 6), (chat, 100)]:
         if job.__name__ in sys.argv[2:] or not sys.argv[2:]:
