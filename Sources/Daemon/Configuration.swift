@@ -27,7 +27,7 @@ package struct Configuration {
 
     /// Reads the file, then `PATH.d/*.conf` in order of name. Only the standard file may be missing.
     init(path: String) throws {
-        let dropIns = try Files.entries(of: path + ".d").filter { $0.hasSuffix(".conf") }
+        let dropIns = try Files.dropIns(in: path + ".d")
         let main = path == Self.standardPath ? try Files.readIfPresent(path) ?? "" : try Files.read(path)
         try self.init(
             files: [INIFile(text: main, name: path)] + dropIns.map { try INIFile(text: Files.read($0), name: $0) })

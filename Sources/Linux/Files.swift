@@ -77,6 +77,11 @@ public enum Files {
         return names.filter { !$0.hasPrefix(".") }.sorted().map { "\(folder)/\($0)" }
     }
 
+    /// Its `.conf` files, in the order in which they apply.
+    public static func dropIns(in folder: String) throws(SystemError) -> [String] {
+        try entries(of: folder).filter { $0.hasSuffix(".conf") }
+    }
+
     /// With the folders above it, if need be.
     public static func makeDirectory(_ path: String, mode: mode_t = 0o700) throws(SystemError) {
         for end in path.indices.dropFirst().filter({ path[$0] == "/" }) + [path.endIndex] {

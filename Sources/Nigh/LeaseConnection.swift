@@ -13,7 +13,7 @@ final class LeaseConnection {
     private var regions: [Region: Bool] = [:]
     private var channels: Set<UInt32> = []
 
-    private var lastOwner: String?
+    private var hasMetDaemon = false
 
     init(address: String?, on loop: EventLoop, news: AsyncThrowingStream<Lease.News, any Error>.Continuation)
         throws(NighError)
@@ -29,15 +29,15 @@ final class LeaseConnection {
     deinit { news.finish() }
 
     func call(_ method: Member, _ arguments: [Value], isKept: Bool = false, wait: Double = 0, reply: @escaping Reply) {
-        let (before, isRestarting) = (standing[method.name], lastOwner != nil && daemon.owner == nil)
+        let (before, isRestarting) = (standing[method.name], hasMetDaemon && daemon.owner == nil)
         if isKept { standing[method.name] = arguments }
         guard !(isKept && isRestarting) else { return reply(.success([])) }
         // Only the first call may start the daemon: one that the administrator stops later stays stopped.
         let message = Message.call(
-            BusAPI.name, BusAPI.path, BusAPI.interface, method.name, arguments, autoStart: lastOwner == nil)
+            BusAPI.name, BusAPI.path, BusAPI.interface, method.name, arguments, autoStart: !hasMetDaemon)
         connection.call(message, timeout: wait + 25) { [unowned self] result in
             switch result.mapError(NighError.init) {
-            case .failure(let error) where isKept && error.kind == .unavailable && lastOwner != nil: reply(.success([]))
+            case .failure(let error) where isKept && error.kind == .unavailable && hasMetDaemon: reply(.success([]))
             case .failure(let error):
                 if isKept { standing[method.name] = before }
                 reply(.failure(error))
@@ -59,7 +59,7 @@ final class LeaseConnection {
 
     private func ownerChanged() {
         for channel in exchange(&channels, with: []) { news.yield(.closed(channel)) }
-        guard let owner = daemon.owner, exchange(&lastOwner, with: owner) != nil else { return }
+        guard daemon.owner != nil, exchange(&hasMetDaemon, with: true) else { return }
         repeatRequests()
     }
 

@@ -24,10 +24,6 @@ public struct ReporterSettings: Sendable {
         throw entry.error("an invitation may not name a password file; remove this line, and give --password-file")
     }
 
-    public static func files(in folder: String) throws -> [String] {
-        try Files.entries(of: folder).filter { $0.hasSuffix(".conf") }
-    }
-
     private static func file(text: String, path: String) throws -> OfficeFile {
         try OfficeFile(text: text, path: path, main: "Reporter", keys: ["Board"])
     }
@@ -46,7 +42,7 @@ public struct ReporterSettings: Sendable {
 
     /// The administrator's drop-ins, then the user's. Of two for one board, the later wins.
     public static func all() throws -> [ReporterSettings] {
-        let paths = try [systemFolder, userFolder].flatMap(files)
+        let paths = try [systemFolder, userFolder].flatMap(Files.dropIns)
         let all = try paths.map { try ReporterSettings(text: Files.read($0), path: $0) }
         return Array(Dictionary(all.map { ($0.board.text, $0) }) { _, later in later }.values)
     }

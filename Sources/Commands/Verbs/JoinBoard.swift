@@ -38,7 +38,7 @@ extension Verb {
     }
 
     static let boardLeave = Verb("board leave", "Stop reporting to the boards that you joined") { arguments in
-        let joined = try ReporterSettings.files(in: ReporterSettings.userFolder)
+        let joined = try Files.dropIns(in: ReporterSettings.userFolder)
         for path in joined + (try Files.entries(of: ReporterSettings.stateFolder)) { try Files.remove(path) }
         _ = restartReporter()
         guard !arguments.wantsJSON else { return try say(json: ["left": .int64(Int64(joined.count))]) }
@@ -46,7 +46,7 @@ extension Verb {
             joined.isEmpty
                 ? "You had joined no board."
                 : "Left. What the board has of today goes at its midnight. Nigh listens until you run: nighctl stop")
-        if try !ReporterSettings.files(in: ReporterSettings.systemFolder).isEmpty {
+        if try !Files.dropIns(in: ReporterSettings.systemFolder).isEmpty {
             try say("The boards in \(ReporterSettings.systemFolder) are your administrator's, and are still told.")
         }
     }

@@ -33,7 +33,7 @@ package struct StoredChoices: StoredFormat {
             ("Temporary", choices.temporary?.value.rawValue),
             ("TemporarySpan", (choices.temporary?.end).map(Self.span)), ("PauseSpan", choices.pauseEnd.map(Self.span)),
         ]
-        return all.compactMap { key, value in value.map { (key, $0) } }
+        return all.thoseWithValues
     }
 
     /// When it was written, and how long it then had to run.

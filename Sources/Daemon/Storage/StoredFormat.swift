@@ -28,3 +28,7 @@ extension StoredFormat {
         "[Nigh]\n" + ([("Version", Self.version)] + entries + [("End", "yes")]).map { "\($0)=\($1)\n" }.joined()
     }
 }
+
+extension [(String, String?)] {
+    var thoseWithValues: [(key: String, value: String)] { compactMap { key, value in value.map { (key, $0) } } }
+}

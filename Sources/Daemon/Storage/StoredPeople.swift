@@ -50,7 +50,7 @@ package struct StoredPeople: StoredFormat, Equatable {
                 ("Claims", contact.claim?.name?.base64),
             ]
         }
-        return ([("OwnName", name?.base64)] + all).compactMap { key, value in value.map { (key, $0) } }
+        return ([("OwnName", name?.base64)] + all).thoseWithValues
     }
 
     private static func apply(_ entry: INIFile.Entry, to contact: inout Contact, of id: PeerID) throws(INIError) {

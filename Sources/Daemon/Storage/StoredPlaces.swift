@@ -30,6 +30,6 @@ package struct StoredPlaces: StoredFormat {
                 ("Place", place.name.base64), ("Region", place.region), ("Visibility", place.visibility?.rawValue),
                 ("Notify", place.notifies ? "yes" : nil),
             ]
-        }.compactMap { key, value in value.map { (key, $0) } }
+        }.thoseWithValues
     }
 }
