@@ -14,7 +14,9 @@ here=$(cd "$(dirname "$0")" && pwd)
 product=(--stage="$(realpath -e "$1")" --bin="$(realpath -e "$2")" --deb="$(realpath -e "$3")")
 shift 3
 parts=${NIGH_LAB_PARTS:-bookworm trixie pair}
+logs=${NIGH_LAB_HOME:-$HOME/.cache/nigh-lab}/logs
 "$here/setup.sh"
+rm -f "$logs"/*.report
 cd "$here/scenarios"
 
 # Runs the wanted parts among its arguments side by side.
@@ -23,7 +25,7 @@ run_parts() {
     for part; do
         [[ " $parts " == *" $part "* ]] || continue
         "$here/python" -m pytest --verbose --part="$part" "${product[@]}" "${pytest_arguments[@]}" 2>&1 |
-            sed -u "s/^/$part: /" &
+            sed -u "s/^/$part: /" | tee "$logs/$part.report" &
         jobs+=($!)
     done
     for job in "${jobs[@]}"; do
@@ -46,6 +48,9 @@ run_parts pair
 if [ $passed = yes ] && [ $failed = no ]; then
     echo "The lab passed in $SECONDS s."
 else
-    echo "The lab failed. Journals and HCI traces are in ${NIGH_LAB_HOME:-$HOME/.cache/nigh-lab}/logs." >&2
+    # Again, since the parts that ran later have pushed them out of sight.
+    grep --no-filename --extended-regexp '^\w+: (_+ .*test_|test_\w+\.py:[0-9]+: in|E  |FAILED|ERROR)' "$logs"/*.report |
+        cut --characters=-300 >&2 || true
+    echo "The lab failed. Its reports, journals and HCI traces are in $logs." >&2
     exit 1
 fi
