@@ -23,12 +23,27 @@ async def find_node(adapter: str) -> BLEDevice:
             await asyncio.sleep(0.5)
 
 
+async def connect(adapter: str) -> BleakClient:
+    """A busy bluetoothd may see its own socket connect before the kernel's news of the link. It then never signals
+    Connected, and bleak hangs up before it has asked the node for anything. That alone is tried again."""
+    while True:
+        client = BleakClient(await find_node(adapter), timeout=45)
+        try:
+            await client.connect()
+            return client
+        except BleakError as error:
+            if "failed to discover services, device disconnected" not in str(error):
+                raise
+            print("bleak hung up", file=sys.stderr)
+
+
 async def main(adapter: str) -> None:
-    async with BleakClient(await find_node(adapter), timeout=45) as client:
-        characteristic = client.services.get_characteristic(ID_CHARACTERISTIC)
-        assert characteristic
-        value = await client.read_gatt_char(characteristic)
-        print(value.decode(), "at MTU", characteristic.max_write_without_response_size + WRITE_HEADER)
+    client = await connect(adapter)
+    characteristic = client.services.get_characteristic(ID_CHARACTERISTIC)
+    assert characteristic
+    value = await client.read_gatt_char(characteristic)
+    print(value.decode(), "at MTU", characteristic.max_write_without_response_size + WRITE_HEADER)
+    await client.disconnect()
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """A command in a guest, with someone typing lines into it."""
 
+import contextlib
 import itertools
 import json
 import shlex
@@ -38,6 +39,7 @@ class Typist:
         def is_over() -> bool:
             return len(self.events(**wanted)) >= times or self.process.status is not None
 
-        await until(f"`{self.process.command[-60:]}` prints {wanted}", is_over, within)
-        assert len(self.events(**wanted)) >= times, str(self.process)
+        with contextlib.suppress(AssertionError):  # the next line says more
+            await until("it is printed", is_over, within)
+        assert len(self.events(**wanted)) >= times, f"{wanted} is not printed {times} times: {self.process}"
         return self.events(**wanted)[times - 1]

@@ -26,7 +26,10 @@ async def test_bleak_reads_our_id_from_a_second_adapter(laptop, air, mtu):
     await laptop.run("nighctl start")
     await laptop.nigh.call("StopDetecting")
     await laptop.advertises()
-    laptop.plug_in(Radio(air, "00:AA:00:00:01:00", extended=True))
+    reader = Radio(air, "00:AA:00:00:01:00", extended=True)
+    laptop.plug_in(reader)
 
     output = await laptop.run("python3 /lab/guest/read_with_bleak.py hci1")
     assert output == f"{await laptop.nigh.identifier()} at MTU {mtu}"
+    # The reader may try again, but never because our side dropped it.
+    assert {link.closed_by for link in air.links()} <= {reader, None}
