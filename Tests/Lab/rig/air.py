@@ -100,9 +100,14 @@ class Air:
             if (rssi := self._signal(sender, radio)) is not None:
                 if packet[0] == OnAir.CONNECT_COMPLETE and radio.dialled == (packet[7:13], packet[1:7]):
                     self._open_link(radio, sender, packet)
+                # A real request follows its advert at once. Here it takes a tick or two, in which the advert can be
+                # withdrawn, and rootcanal would then wait for ever.
+                if is_advert and radio.unanswered and radio.unanswered[7:13] == packet[1:7]:
+                    self._in_flight.append((radio, radio.unanswered, phy))
                 radio.firmware.from_air(packet, phy, rssi)
 
     def _open_link(self, central: Radio, peripheral: Radio, packet: bytes) -> None:
+        central.unanswered = None
         interval, _, timeout = struct.unpack_from("<HHH", packet, 15)
         link = Link(central, peripheral, packet[7:13], packet[1:7], interval * 0.00125, timeout * 0.01)
         self._open[frozenset((link.central_address, link.peripheral_address))] = link

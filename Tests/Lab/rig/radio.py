@@ -30,6 +30,8 @@ class Radio:
         self.att_mtu: int | None = None
         """Replaces the MTU that either end of its links offers. bluetoothd cannot be configured to offer 23."""
         self.dialled: tuple[bytes, bytes] | None = None
+        self.unanswered: bytes | None = None
+        """Its request for a link, until that is accepted or given up."""
         self.terminated: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._air = air
         self._host: Host | None = None
@@ -54,8 +56,10 @@ class Radio:
             self._scan_started = now() if packet[4] else None
         elif command in (Command.CREATE_CONNECTION, Command.EXTENDED_CREATE_CONNECTION):
             self._ever_dials = True
+        elif command == Command.CANCEL_CONNECTION:
+            self.unanswered = None
         elif command == Command.RESET:
-            self._scan_started = None
+            self._scan_started = self.unanswered = None
             self._air.cut_links(self)
         self.firmware.from_host(packet)
 
@@ -81,5 +85,5 @@ class Radio:
     def _to_air(self, packet: bytes, phy: int) -> None:
         self.trace.sent.append((now(), packet))
         if packet[0] == OnAir.CONNECT:
-            self.dialled = packet[1:7], packet[7:13]
+            self.dialled, self.unanswered = (packet[1:7], packet[7:13]), packet
         self._air.transmit(self, packet, phy)

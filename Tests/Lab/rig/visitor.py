@@ -1,14 +1,12 @@
 """A phone that connects to the laptop."""
 
-import contextlib
-
-from bumble import att, core, device, hci
+from bumble import att, device, hci
 from bumble.core import UUID
 
 from . import scheme
 from .air import Air
 from .peers import Phone
-from .waiting import until
+from .waiting import PATIENCE, until
 
 
 class Visitor(Phone):
@@ -39,16 +37,11 @@ class Visitor(Phone):
         return found[0]
 
     async def connect(self) -> device.Peer:
-        """It asks again, as a phone does: rootcanal waits for ever if the advert ends just as it answers it."""
         interval = device.ConnectionParametersPreferences(connection_interval_min=30, connection_interval_max=30)
-        preferences, address = {hci.Phy.LE_1M: interval}, await self.find_node()
-
-        async def attempt() -> device.Connection | None:
-            with contextlib.suppress(core.TimeoutError):
-                return await self.stack.connect(address, connection_parameters_preferences=preferences, timeout=4)
-            return None
-
-        return device.Peer(await until("the visitor is connected", attempt))
+        connection = await self.stack.connect(
+            await self.find_node(), connection_parameters_preferences={hci.Phy.LE_1M: interval}, timeout=PATIENCE
+        )
+        return device.Peer(connection)
 
     def _prompt(self, _requirements: int) -> None:
         self.prompts += 1
