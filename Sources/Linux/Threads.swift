@@ -23,6 +23,13 @@ public func detachThread(_ run: @escaping @Sendable () -> Void) -> Int32 {
     return pthread_detach(thread)
 }
 
+/// On this thread, a write to a closed socket then fails instead of ending the process.
+public func blockBrokenPipeSignal() {
+    var signals = sigset_t()
+    sigaddset(&signals, SIGPIPE)
+    pthread_sigmask(SIG_BLOCK, &signals, nil)
+}
+
 /// The next line of standard input, without blocking the caller's thread. Nil at its end.
 public func nextLine() async -> String? {
     await withCheckedContinuation { continuation in
@@ -48,4 +55,12 @@ public func onTermination(_ action: @escaping @Sendable () -> Void) {
         while sem_wait(terminationBell) != 0 {}
         action()
     }
+}
+
+/// Runs this, and ends the process with its status. Call it before any thread exists.
+public func runToExit(_ body: @escaping @Sendable () async -> Int32) -> Never {
+    // libdispatch asks for a priority that only root may have, and would log the refusal to the journal at each start.
+    setenv("LIBDISPATCH_LOG", "NO", 0)
+    Task.detached { ThisProcess.exit(await body()) }
+    while true { pause() }
 }

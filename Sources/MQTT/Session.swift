@@ -31,6 +31,8 @@ final class Session: @unchecked Sendable {
 
     /// Each try has a new handle, since libmosquitto would send an old one's messages again with their expiry reset.
     func run(longestPause: Double) {
+        // OpenSSL writes with no MSG_NOSIGNAL, and only older versions of libmosquitto ignore the signal for us.
+        blockBrokenPipeSignal()
         while Self.isLibraryReady, !isEnded,
             let handle = mqtt.mosquitto_new(nil, true, Unmanaged.passUnretained(self).toOpaque())
         {

@@ -1,4 +1,4 @@
 import Commands
 import Linux
 
-ThisProcess.exit(await Commands.main(Array(CommandLine.arguments.dropFirst())))
+runToExit { await Commands.main(Array(CommandLine.arguments.dropFirst())) }
