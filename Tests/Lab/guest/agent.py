@@ -1,4 +1,4 @@
-"""The guest's end of the control channel: runs commands, and relays the system bus and HCI packets.
+"""The guest's end of the control channel: runs commands, and relays the system bus, TCP and HCI packets.
 
 rig/channel.py describes the frames.
 """
@@ -14,6 +14,7 @@ from collections.abc import Callable
 
 HEADER = struct.Struct("<IcI")
 VHCI_VENDOR_PACKET = 0xFF
+LOOPBACK = "127.0.0.1"
 
 
 class Agent:
@@ -22,6 +23,7 @@ class Agent:
         self.unread = b""
         self.streams: dict[int, int] = {}
         self.commands: dict[int, subprocess.Popen[bytes]] = {}
+        self.listeners: dict[int, socket.socket] = {}
         self.selector = selectors.DefaultSelector()
         self.selector.register(self.port, selectors.EVENT_READ, self.read_port)
 
@@ -58,6 +60,13 @@ class Agent:
             bus = socket.socket(socket.AF_UNIX)
             bus.connect("/run/dbus/system_bus_socket")
             self.relay(channel, bus.detach(), lambda _: True)
+        elif kind == b"T":
+            try:
+                self.relay(channel, socket.create_connection((LOOPBACK, int(payload))).detach(), lambda _: True)
+            except ConnectionRefusedError:
+                self.send(channel, b"C")
+        elif kind == b"L":
+            self.accept(channel, int(payload))
         elif kind == b"A":
             vhci = os.open("/dev/vhci", os.O_RDWR)
             os.write(vhci, bytes([VHCI_VENDOR_PACKET, 0]))  # creates the adapter
@@ -68,6 +77,18 @@ class Agent:
         elif kind == b"C" and channel in self.streams:
             self.close(self.streams.pop(channel))
             self.send(channel, b"C")
+
+    def accept(self, channel: int, port: int) -> None:
+        if port not in self.listeners:
+            self.listeners[port] = socket.create_server((LOOPBACK, port))
+        listener = self.listeners[port]
+
+        def take() -> None:
+            self.selector.unregister(listener)
+            self.relay(channel, listener.accept()[0].detach(), lambda _: True)
+            self.send(channel, b"O")
+
+        self.selector.register(listener, selectors.EVENT_READ, take)
 
     def close(self, fd: int) -> None:
         self.selector.unregister(fd)

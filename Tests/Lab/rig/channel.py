@@ -1,8 +1,9 @@
 """The host's end of the one virtio port that joins it to a guest. guest/agent.py is the other end.
 
 A frame is <stream u32><kind u8><length u32><payload>. The host opens a stream with X (run this command), B (connect
-to the system bus) or A (plug in an adapter). D carries data, E a command's errors, and K a signal for it. C asks to
-close a stream; the guest's C says that it has closed, with a command's exit status. R says that the agent is ready.
+to the system bus), T (connect to this loopback port), L (take the next connection to this loopback port; O says that
+one came) or A (plug in an adapter). D carries data, E a command's errors, and K a signal for it. C asks to close a
+stream; the guest's C says that it has closed, with a command's exit status. R says that the agent is ready.
 """
 
 import asyncio

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from rig.accounts import as_group_member
 from rig.beacons import AppGuest, AppHost, Transmitter, altbeacon, ibeacon, parse_ibeacon
 from rig.laptop import Controller
 from rig.typist import Typist
@@ -54,6 +55,24 @@ async def test_the_visibility_of_a_place_does_not_outlast_a_sleep(laptop, air):
     assert "Office" not in await laptop.journal("--unit=nighd")
     beacon.move(-60)
     await laptop.advertises(now())
+
+
+async def test_the_agent_runs_a_hook_for_a_place_and_announces_a_toss(laptop, air):
+    await laptop.run(f"nighctl start --hidden; nighctl place add Office {OFFICE}/1; nighctl toss --notify")
+    await laptop.nigh.subscribe(fast=True)
+    agent = laptop.spawn(
+        as_group_member("""
+            export HOME=$(mktemp -d)
+            install -D /dev/stdin ~/.config/nigh/hooks/note <<< $'#!/bin/sh\\necho "$NIGH_EVENT $NIGH_PLACE"'
+            exec dbus-run-session python3 /lab/guest/desktop.py nighctl agent""")
+    )
+    beacon = await Transmitter(air, ibeacon(OFFICE, 1)).arrive()
+    await agent.prints("entered Office")
+    await AppHost(air).arrive()
+    await agent.prints("notified: Someone near is about to toss a bouquet")
+    beacon.leave()
+    await agent.prints("exited Office")
+    assert agent.output.count("notified") == 1
 
 
 @either_controller

@@ -3,6 +3,7 @@
 import json
 
 from rig.beacons import Transmitter, ibeacon
+from rig.broker import CA_FILE, PASSWORD_FILE, SIGN_IN, USER, Broker
 from rig.waiting import until
 
 OFFICE = "5a1d0ff1-ce00-4000-8000-000000000001"
@@ -10,23 +11,25 @@ FETCH = """python3 -c 'from urllib.request import urlopen; print(urlopen("http:/
 
 
 async def test_a_beacon_puts_the_laptop_on_the_board(laptop, air, note):
-    identifier = (await laptop.status())["id"]
+    identifier, broker = (await laptop.status())["id"], await Broker.set_up(laptop)
     await laptop.run(f"""
         printf 'name,email,id\\nDesk 1,desk1@example.org,{identifier}\\n' > /etc/nigh/staff.csv
         cp /etc/nigh/board.conf /run/board.conf
-        printf 'Roster=staff.csv\\nBroker=mqtt://127.0.0.1
+        printf 'Roster=staff.csv\\nBroker={broker.url}
+            User={USER}\\nPasswordFile={PASSWORD_FILE}\\nCAFile={CA_FILE}
             [Office London]\\nBeacon={OFFICE}/1\\nTimeZone=Europe/London
             [Office Lobby]\\nLocal=yes\\n' >> /etc/nigh/board.conf
         nighctl board invite --system > /run/invitation
         systemctl start nigh-board
         systemctl unmask user@.service
         systemctl start user@$(id -u alice)""")
-    laptop.spawn("mosquitto")
     try:
+        await broker.start()
         as_alice = (
             "setpriv --reuid=alice --regid=alice --init-groups --reset-env env XDG_RUNTIME_DIR=/run/user/$(id -u alice)"
         )
-        assert json.loads(await laptop.run(f"{as_alice} nighctl board join /run/invitation --json"))["running"]
+        joined = await laptop.run(f"{as_alice} nighctl board join /run/invitation {SIGN_IN} --json")
+        assert json.loads(joined)["running"]
         await Transmitter(air, ibeacon(OFFICE, 1)).arrive()
 
         async def board_with_someone():
@@ -39,6 +42,7 @@ async def test_a_beacon_puts_the_laptop_on_the_board(laptop, air, note):
         ]
         assert [office["warnings"] for office in board["offices"]] == [[], []]
         assert laptop.radio.trace.adverts() == []
+        assert "thread priority" not in await laptop.journal("--identifier=nighctl")
         note((await laptop.run("systemd-analyze security nigh-board | tail -n1")).strip("→ "))
     finally:
         await laptop.run("""

@@ -1,4 +1,4 @@
-"""Attendance and chat between laptops that are fresh from installation."""
+"""Attendance, chat and the toss between laptops that are fresh from installation."""
 
 import asyncio
 import statistics
@@ -6,6 +6,7 @@ import statistics
 import pytest
 
 from rig.accounts import as_group_member
+from rig.broker import SIGN_IN, Broker
 from rig.guest import booted
 from rig.laptop import Controller, Laptop
 from rig.typist import Typist
@@ -52,6 +53,46 @@ async def test_a_guest_leaves_and_rejoins_by_itself(pair, air):
     await host.process.stop()
     assert (await guest.process.finished()).status == 0
     await pair[1].nigh.reaches(State="stopped", Visibility="none")
+
+
+async def test_a_room_on_a_broker_needs_no_link_and_outlives_its_restart(pair, air):
+    """Each Debian's libmosquitto meets the loss of a TLS connection in its own way."""
+    broker = await Broker.set_up(*pair)
+    await broker.start()
+    host = Typist(pair[0], f"nighctl chat --host Hall --broker {broker.url} {SIGN_IN} --json")
+    guest = Typist(pair[1], f"nighctl chat --broker {broker.url} {SIGN_IN} --json")
+    await guest.sees(event="entered", room="Hall")
+    await pair[1].nigh.reaches(Visibility="none", OnAir=False)
+    await air.quiet()
+    links = len(air.links())
+
+    await guest.type("before")
+    await host.sees(event="message", text="before")
+    await broker.kill()
+    await guest.type("meanwhile")
+    await broker.start()
+    await host.sees(event="message", text="meanwhile")
+    await host.type("after")
+    for member in (host, guest):
+        await member.sees(event="message", text="after")
+        assert [event["text"] for _, event in member.events(event="message")] == ["before", "meanwhile", "after"]
+    assert len(air.links()) == links
+
+    air.separate(pair[0].radio, pair[1].radio, rssi=None)
+    await guest.sees(event="away")
+    await host.sees(event="left")
+
+
+@either_controller
+async def test_one_laptop_tosses_and_the_other_catches(pair, air, note):
+    host, guest = Typist(pair[0], "nighctl toss --host --json"), Typist(pair[1], "nighctl toss --once --json")
+    await host.sees(event="guests", count=1)
+    thrown = await host.type("")
+    caught, result = await guest.sees(event="won")
+    note(f"caught after {caught - thrown:.1f} s")
+    assert result["number"] == (await host.sees(event="tossed"))[1]["number"]
+    assert (await guest.process.finished()).status == 0
+    assert air.links() == []
 
 
 async def test_a_host_and_two_guests(pair, air, contents, note):
