@@ -72,6 +72,9 @@ public final class Connection {
         call(.call(Standard.bus, "/org/freedesktop/DBus", Standard.bus, member, arguments), reply: reply)
     }
 
+    /// It blocks, so it is for before the loop runs.
+    public func hasOwner(_ name: String) -> Bool { dbus_bus_name_has_owner(raw, name, nil) != 0 }
+
     /// Takes a well-known name, or fails at once if it is taken.
     public func own(_ name: String, then done: @escaping (BusError?) -> Void) {
         callBus("RequestName", [.string(name), .uint32(UInt32(DBUS_NAME_FLAG_DO_NOT_QUEUE))]) { result in

@@ -45,11 +45,15 @@ public enum Daemon {
     private static func serve(_ configuration: Configuration, _ arguments: Arguments) throws -> Int32 {
         let loop = try EventLoop()
         loop.stopOnTermination()
+        let apiBus = try Connection(address: arguments["api-bus"] ?? arguments["bus"], on: loop)
+        // The name is taken only later, and until then a second daemon would use the first one's radio and files.
+        guard !apiBus.hasOwner(BusAPI.name) else {
+            throw BusError.standard("Failed", "another program already owns \(BusAPI.name); is nighd running?")
+        }
         let storage = try Storage(folder: arguments["state-dir"] ?? "/var/lib/nigh", on: loop)
         // Adverts get a connection of their own, so that a flood of them never delays a client.
         let radioBus = try Connection(address: arguments["bus"], on: loop)
         radioBus.batchingInterval = 0.02
-        let apiBus = try Connection(address: arguments["api-bus"] ?? arguments["bus"], on: loop)
 
         let kernel: any Kernel = arguments["simulated-radio"].map(StandInKernel.init) ?? LinuxKernel()
         let radio = Radio(on: radioBus, kernel: kernel, adapter: configuration.adapter)

@@ -37,6 +37,16 @@ import Testing
         #expect(daemon.errors.contains("a.conf:2") && daemon.errors.contains("changes, all, no"))
     }
 
+    @Test func aSecondDaemonTouchesNothing() async throws {
+        let world = try await World.fresh()
+        try world.configure("Visibility=everyone\nDetecting=yes")
+        let calls = try await world.radio { $0.calls }
+        let second = try await Command(world.daemonCommand + ["--state-dir", world.path("other")]).finished()
+        #expect(second.status == 1 && second.errors.contains("already owns"))
+        #expect(try await world.radio { $0.calls } == calls)
+        #expect(try Files.entries(of: world.path("other")) == [])
+    }
+
     @Test func aKillInTheMiddleOfWritesLosesNeitherKeyNorChoices() async throws {
         let world = try await World.running(fast: false)
         let id = try await world.client.status().id
