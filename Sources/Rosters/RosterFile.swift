@@ -40,6 +40,7 @@ struct RosterFile: Sendable {
                     line: row.line,
                     cause: "this row has more cells than the header; put quotes round a name with a comma")
             }
+            guard !rows.isEmpty || !isAboutAssignments(row) else { continue }
             // A header again, as where two lists were pasted together. Enrolment may have lengthened the first.
             if nameColumns.contains(where: { CSVTable.name(row[$0]) != header.fields[$0] }) { rows.append(row) }
         }
@@ -66,6 +67,12 @@ struct RosterFile: Sendable {
             let headed = Array(bytes[..<body.startIndex] + (body.contains(13) ? "name\r\n" : "name\n").utf8 + body)
             return (headed, try CSVTable(bytes: headed, columns: ["name"]))
         }
+    }
+
+    /// Canvas puts such rows between its gradebook's header and the first student.
+    private func isAboutAssignments(_ row: CSVRecord) -> Bool {
+        let name = nameColumns.map { row[$0] }.joined().squeezed.lowercased()
+        return name == "points possible" || name.isEmpty && row.fields.contains { $0.lowercased() == "manual posting" }
     }
 
     /// Such as `id`, `ids`, `id_2` and `id2`.

@@ -13,6 +13,7 @@ private func roster(_ text: String) throws -> Roster { try Roster(bytes: Array(t
         "name,email,id\nSeat 1,a@example.org,\(one); \(two)\nSeat 2,,\n---\n",
         "\u{FEFF}sep=;\r\nClass 4B\r\n\r\n Name ;E-Mail;ID 1;ID 2\r\nSeat 1;a@example.org;\(one.lowercased());\(two)\r\n;;;\r\nSeat 2;n/a;N/A\r\n",
         "ID\tFirst name\tLast name\tEmail address\tNigh ID\n7\tSeat\t1\tS <a@example.org>\t\(one) \(two)\n8\tSeat\t2\t\t",
+        "Student,ID,Email,Nigh ID,Quiz (1)\n,,,,Manual Posting\n    Points Possible,,,,5\nSeat 1,7,a@example.org,\(one);\(two),4\nSeat 2,8",
         "id,name,email\n\(one),Seat 1,a@example.org\n,Seat 2,\nid,name,email\n\(two),seat 1,A@example.org",
     ])
     func howeverItWasSavedItIsTheSameRoster(text: String) throws {
@@ -26,10 +27,13 @@ private func roster(_ text: String) throws -> Roster { try Roster(bytes: Array(t
         ("name,id\na,\(one)\nb,\(one)", "also on line 2"), ("name,email\na,a@b; c@d", "not one mail address"),
         ("name,id\n,\(one)", "a name must"), ("name\nSeat, 1", "more cells"), ("who,mail\na,b", "no column is headed"),
         ("name,id\na,\(one.dropLast())", "nearly an ID"), ("name\n", "nobody"), ("name\na\0", "CSV UTF-8"),
-        ("name\n" + String(repeating: "a\n", count: 10_001), "at most 10000"),
     ])
     func aMistakeIsNamed(text: String, cause: String) {
         #expect("\(#expect(throws: (any Error).self) { try roster(text) } as Any)".contains(cause))
+    }
+
+    @Test func aRowPastTheLimitIsRefused() {
+        aMistakeIsNamed(text: "name\n" + String(repeating: "a\n", count: 10_001), cause: "at most 10000")
     }
 
     @Test(arguments: [
