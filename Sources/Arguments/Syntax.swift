@@ -71,7 +71,8 @@ public struct Syntax: Sendable {
             } else if word.hasPrefix("-") && word != "-" {
                 let parts = word.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false).map(String.init)
                 guard let option = options.first(where: { "--" + $0.name == parts[0] }) else {
-                    throw misuse("There is no option \(parts[0])")
+                    let hint = suggestion(for: parts[0], among: options.map { "--" + $0.name })
+                    throw UsageError("There is no option \(parts[0]).\(hint) Usage: \(usage)")
                 }
                 guard option.value != nil || parts.count == 1 else { throw misuse("\(parts[0]) takes no value") }
                 guard let value = option.value == nil ? "" : parts.dropFirst().first ?? rest.popFirst() else {

@@ -1,5 +1,4 @@
 import Arguments
-import Linux
 import Nigh
 import Presence
 
@@ -18,7 +17,7 @@ public enum Commands {
             return 0
         } catch {
             let failure = Failure(error)
-            if !failure.message.isEmpty { Output.error.note(failure.message.printable) }
+            if !failure.message.isEmpty { warn(failure.message.printable) }
             return failure.status.rawValue
         }
     }
@@ -26,7 +25,7 @@ public enum Commands {
     private static func run(_ words: [String]) async throws {
         guard words != ["--version"] else { return try say("nighctl \(nighVersion)") }
         let isHelp = ["help", "--help", "-h"].contains(words.first)
-        guard !isHelp || words.count > 1 else { return try say(help) }
+        guard !isHelp || words.count > 1 else { return try explain(help) }
         // These two may come before the command.
         let moved =
             isHelp
@@ -38,10 +37,11 @@ public enum Commands {
             guard next.isEmpty else {
                 throw UsageError("After \"\(words[0])\" comes one of: \(next.joined(separator: ", ")).")
             }
-            throw UsageError("There is no command \"\(words[0])\". For the list, run: nighctl help")
+            let hint = suggestion(for: words[0], among: verbs.map { $0.words[0] })
+            throw UsageError("There is no command \"\(words[0])\".\(hint) For the list, run: nighctl help")
         }
         let arguments = try verb.syntax.parse(Array(words.dropFirst(verb.words.count)))
-        try await arguments.wantsHelp ? say(verb.syntax.help) : verb.run(arguments)
+        try await arguments.wantsHelp ? explain(verb.syntax.help) : verb.run(arguments)
     }
 
     private static var help: String {

@@ -137,6 +137,31 @@ import Testing
         #expect(command.errors.contains(words.last!))
     }
 
+    @Test(arguments: [
+        (["wacth"], "watch"), (["Status"], "status"), (["start", "--frends"], "--friends"), (["fly"], nil),
+    ])
+    func aSlipGetsASuggestion(words: [String], meant: String?) async throws {
+        let errors = try await Command([program("nighctl")] + words).finished().errors
+        #expect(errors.firstMatch(of: /Did you mean (\S+)\?/).map { String($0.1) } == meant)
+    }
+
+    @Test func aNarrowTerminalBreaksNoWordAndKeepsNoDebris() async throws {
+        let world = try await World.running()
+        let script = "\(program("nighctl")) start --friends; echo; read line; exec \(program("nighctl")) watch"
+        let terminal = try await Terminal(
+            ["sh", "-c", script], environment: world.environment, folder: world.folder.path)
+        try await terminal.shows("nighctl stop")
+        let words = try await world.nighctl("start", "--friends").output.split(whereSeparator: \.isWhitespace)
+        #expect(try await terminal.screen().split(whereSeparator: \.isWhitespace) == words)
+
+        try await world.add(.node)
+        try await terminal.press("Enter")
+        try await terminal.shows("1 near")
+        try await terminal.resize(toColumns: 30)
+        try await until("it is drawn afresh") { try await !terminal.screen().contains("Ctrl-C") }
+        #expect(try await terminal.screen().ranges(of: "1 near").count == 1)
+    }
+
     @Test func theDemoShowsAnOfficeAndLeavesNothingBehind() async throws {
         let demo = try Command(
             [program("nigh-sim"), "run", "--simulated"], environment: ["DBUS_SYSTEM_BUS_ADDRESS": "unix:path=/dev/null"]

@@ -42,6 +42,10 @@ import Testing
         for file in try Files.entries(of: world.path("state")) {
             #expect(try !Files.read(file).contains(Array(friend.id.utf8).base64()))
         }
+        try Files.replace(
+            world.path("typo.json"), with: try Files.read(world.path("friends.json")).replacing("label", with: "lable"))
+        #expect(try await world.nighctl("friend", "import", world.path("typo.json")).errors.contains("mean label?"))
+        #expect(try await world.client.people().isEmpty)
         try await world.nighctl("friend", "import", world.path("friends.json"))
         #expect(try await world.client.people().map { [$0.label, "\($0.isMuted)"] } == [["Sammy", "true"]])
     }

@@ -31,7 +31,7 @@ struct Enrolment {
                 if isSure {
                     added[matches[0]] = [newcomer.id]
                 } else {
-                    Output.error.note("Left out, as unsure: \(newcomer.title)")
+                    warn("Left out, as unsure: \(newcomer.title)")
                 }
                 continue
             }
@@ -45,11 +45,11 @@ struct Enrolment {
 
     /// Nil at the end of the input, and then nil for nobody.
     private func choose(for newcomer: Gathering.Newcomer, byDefault sure: Int?) throws -> Int?? {
-        Output.error.note("\n" + newcomer.title + (newcomer.isProved ? "" : ", and has not proved that ID"))
+        warn("\n" + newcomer.title + (newcomer.isProved ? "" : ", and has not proved that ID"))
         var choices = Array((newcomer.name.map(matcher.suggestions) ?? []).prefix(9))
         var standard = sure
         while true {
-            for (number, member) in choices.enumerated() { Output.error.note("  \(number + 1). \(describe(member))") }
+            for (number, member) in choices.enumerated() { warn("  \(number + 1). \(describe(member))") }
             let question =
                 "Who is that? \(choices.isEmpty ? "A" : "A number, a") name, or - for nobody [\(standard == nil ? "-" : "1")]:"
             guard let answer = try ask(question)?.squeezed else {
@@ -61,7 +61,7 @@ struct Enrolment {
             if case let exact = matcher.exactMatches(for: answer), exact.count == 1 { return exact[0] }
             let found = Array(matcher.suggestions(for: answer).prefix(9))
             if found.isEmpty {
-                Output.error.note("Nobody on the roster has that name.")
+                warn("Nobody on the roster has that name.")
             } else {
                 (choices, standard) = (found, found.count == 1 ? found[0] : nil)
             }

@@ -40,7 +40,7 @@ struct Register: RollTaker {
             told[member] = record.isProved
             try announce(member, record)
         }
-        if exchange(&trouble, with: problem) != problem, let problem, !isLive { Output.error.note(problem.printable) }
+        if exchange(&trouble, with: problem) != problem, let problem, !isLive { warn(problem.printable) }
         if isLive { try area.show(screen) }
         return roll.elapsed < length ?? .infinity
     }
@@ -59,7 +59,7 @@ struct Register: RollTaker {
             try Output.standard.write(roll.csv(start: start.wall))
             throw Failure(.failed, "\(error). The roll is printed above instead.")
         }
-        Output.error.note(tally + (path == "-" ? "." : ". Written to \(path.printable)"))
+        warn(tally + (path == "-" ? "." : ". Written to \(path.printable)"))
         guard roll.isAbsenceSure else {
             throw Failure(
                 .notListening,
@@ -87,7 +87,7 @@ struct Register: RollTaker {
                 "proved": .bool(record.isProved),
             ])
         } else if !isLive {
-            Output.error.note(
+            warn(
                 "\(Clocks.format(Clocks.wall, as: "%T")) \(record.isProved ? "proved " : mark.padded(to: 7)) \(name.printable)"
             )
         }

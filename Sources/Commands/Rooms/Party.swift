@@ -60,7 +60,7 @@ struct Party {
             case .toss:
                 do { try host.toss(among: guests, at: Clocks.uptime, using: &random) } catch {
                     if screen == nil {
-                        Output.error.note(error == .nobody ? "No guest is in range." : "The last toss is not over yet.")
+                        warn(error == .nobody ? "No guest is in range." : "The last toss is not over yet.")
                     }
                 }
             case .trouble, .tick, .quit: break
@@ -111,7 +111,7 @@ struct Party {
     private mutating func next() async throws -> Item? {
         let item = try await inbox.next()
         if case .trouble(let new) = item, exchange(&trouble, with: new) != new, let new, screen == nil {
-            Output.error.note(new.printable)
+            warn(new.printable)
         }
         if case .quit = item { return nil }
         return item

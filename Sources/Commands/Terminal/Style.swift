@@ -14,6 +14,14 @@ enum Style: Int {
     func callAsFunction(_ text: String) -> String { Self.isOn ? "\u{1B}[\(rawValue)m\(text)\u{1B}[0m" : text }
 }
 
+extension StringProtocol {
+    /// Its characters, less those that `Style` added.
+    var unstyledCount: Int {
+        let pieces = split(separator: "\u{1B}", omittingEmptySubsequences: false)
+        return pieces[0].count + pieces.dropFirst().reduce(0) { $0 + $1.drop { $0 != "m" }.dropFirst().count }
+    }
+}
+
 extension String {
     func padded(to width: Int) -> String { self + String(repeating: " ", count: max(width - count, 0)) }
     func rightAligned(in width: Int) -> String { String(repeating: " ", count: max(width - count, 0)) + self }

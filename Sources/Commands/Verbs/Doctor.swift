@@ -1,6 +1,5 @@
 import Arguments
 import BlueZ
-import Linux
 
 extension Verb {
     static let doctor = Verb(
@@ -18,18 +17,18 @@ extension Verb {
         }
         let editor = BlueZEditor(mainConf: arguments["bluez-conf"] ?? MainConf.standardPath)
         // With --json, standard output holds the report alone.
-        let remark = (arguments.wantsJSON ? Output.error : .standard).note
+        let remark = arguments.wantsJSON ? warn : explain
         guard !arguments.has("undo") else {
-            return remark(try editor.undo().isEmpty ? "There is no change to undo." : "The changes are undone.")
+            return try remark(editor.undo().isEmpty ? "There is no change to undo." : "The changes are undone.")
         }
 
         var findings = try await Examination(for: editor).findings
-        if !arguments.wantsJSON { try say(findings.map(\.text).joined(separator: "\n")) }
+        if !arguments.wantsJSON { try explain(findings.map(\.text).joined(separator: "\n")) }
         if arguments.has("fix") {
             let accepted = try findings.compactMap(\.fix).filter { try arguments.has("yes") || consents(to: $0) }
             if !accepted.isEmpty {
                 let files = try editor.apply(accepted).joined(separator: " and ")
-                remark(
+                try remark(
                     "Changed \(files). To take it back, run: sudo nighctl doctor --undo"
                         + (editor.isLive ? "" : " --bluez-conf " + editor.mainConf))
             }

@@ -31,7 +31,7 @@ extension Verb {
         let missing = now.members.filter(\.ids.isEmpty).map(\.name)
         try say("Enrolled \(enrolment.count) of the \(gathering.newcomers.count) new IDs that were near.")
         if !missing.isEmpty {
-            try say(
+            try explain(
                 "Still with no ID: \(missing.prefix(12).joined(separator: ", ").printable)\(missing.count > 12 ? ", and \(missing.count - 12) more" : "")"
             )
         }

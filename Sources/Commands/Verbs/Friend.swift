@@ -17,7 +17,7 @@ extension Verb {
         guard !arguments.wantsJSON else { return try say(json: added.map(\.fields)) }
         for person in added { try say("Added \(person.title).") }
         if invitation != nil {
-            try say(
+            try explain(
                 "You will see each other once they have added your invitation too:\n\(try await client.invitation())")
         }
         if try await client.status().visibility == .none {
@@ -29,7 +29,7 @@ extension Verb {
         let invitation = try await NighClient().invitation()
         try arguments.wantsJSON ? say(json: ["invitation": .string(invitation)]) : say(invitation)
         guard Output.standard.isTerminal, !arguments.wantsJSON else { return }
-        try say(
+        try explain(
             "\nThey run `nighctl friend add` with it, and you with theirs. It holds your ID and name, and no secret.")
     }
 
@@ -70,10 +70,10 @@ private func meet(through client: NighClient, as label: String?) async throws ->
     let lease = try await client.listeningLease()
     defer { withExtendedLifetime(lease) {} }
     try await client.requireListening()
-    Output.error.note(
+    warn(
         "Your friend must run `nighctl friend add` too. Waiting for them makes you visible to everyone.")
     let (code, person) = try await client.meet()
-    Output.error.note("\nFound \(person.title)\n\n    \(code.prefix(3)) \(code.suffix(3))\n")
+    warn("\nFound \(person.title)\n\n    \(code.prefix(3)) \(code.suffix(3))\n")
     guard try confirms("Does your friend's screen show the same code?") == true else {
         throw Failure(
             .failed, "Nobody was added. If the codes differed, try again while nobody else is adding a friend.")

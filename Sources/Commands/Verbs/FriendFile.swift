@@ -23,7 +23,7 @@ extension Verb {
             file.friends.map { NewFriend(invitation: $0.invitation, label: $0.label, isMuted: $0.muted) })
         try say(added, asJSON: arguments.wantsJSON, ifNone: "The file has no friends in it.")
         guard !added.isEmpty, let owner = file.owner, try await client.status().id != owner else { return }
-        Output.error.note(
+        warn(
             "They know you by another machine's ID. Send them this one's invitation: nighctl friend invite")
     }
 }
@@ -45,6 +45,8 @@ private struct FriendFile: Codable {
 extension FriendFile {
     init(contentsOf path: String) throws {
         struct Header: Decodable { let version: Int }
+        struct Ignored: Decodable { init(from _: any Decoder) {} }
+        struct Keys: Decodable { let friends: [[String: Ignored]] }
         let data = Data(try Files.read(path == "-" ? "/dev/stdin" : path).utf8)
         do {
             let version = try JSONDecoder().decode(Header.self, from: data).version
@@ -54,6 +56,13 @@ extension FriendFile {
                     "\(path) is in format \(version), and this nighctl reads only format \(Self.currentVersion).")
             }
             self = try JSONDecoder().decode(Self.self, from: data)
+            // A misspelt key would lose a label, or unmute someone, without a word.
+            let known = ["invitation", "label", "muted"]
+            for (index, friend) in try JSONDecoder().decode(Keys.self, from: data).friends.enumerated() {
+                guard let key = friend.keys.filter({ !known.contains($0) }).min() else { continue }
+                let hint = suggestion(for: key, among: known)
+                throw Failure(.failed, "In \(path), friend \(index + 1) has the unknown key \(key.quoted).\(hint)")
+            }
         } catch let error as DecodingError {
             throw Failure(.failed, "\(path) is not as `nighctl friend export` writes it: \(error.cause).")
         }

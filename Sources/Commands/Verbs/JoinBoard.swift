@@ -27,13 +27,13 @@ extension Verb {
             return try say(json: ["path": .string(settings.userPath), "running": .bool(isRunning)])
         }
         let offices = settings.offices.map(\.name).joined(separator: " or ")
-        try say(
+        try explain(
             "Joined. While you are at \(offices), the board is told this machine's ID and the times, through \(settings.broker.url)."
         )
-        try say(
+        try explain(
             "Nigh now listens; what it sends over Bluetooth is as before. To stop reporting, run: nighctl board leave")
         if !isRunning {
-            try say("nigh-reporter.service could not be started, so run this yourself: nighctl board report")
+            try explain("nigh-reporter.service could not be started, so run this yourself: nighctl board report")
         }
     }
 
@@ -42,12 +42,12 @@ extension Verb {
         for path in joined + (try Files.entries(of: ReporterSettings.stateFolder)) { try Files.remove(path) }
         _ = restartReporter()
         guard !arguments.wantsJSON else { return try say(json: ["left": .int64(Int64(joined.count))]) }
-        try say(
+        try explain(
             joined.isEmpty
                 ? "You had joined no board."
                 : "Left. What the board has of today goes at its midnight. Nigh listens until you run: nighctl stop")
         if try !Files.dropIns(in: ReporterSettings.systemFolder).isEmpty {
-            try say("The boards in \(ReporterSettings.systemFolder) are your administrator's, and are still told.")
+            try explain("The boards in \(ReporterSettings.systemFolder) are your administrator's, and are still told.")
         }
     }
 
@@ -56,7 +56,7 @@ extension Verb {
     ) { _ in
         let boards = try ReporterSettings.all()
         guard !boards.isEmpty else {
-            return Output.error.note("No board has been joined. Run: nighctl board join FILE")
+            return warn("No board has been joined. Run: nighctl board join FILE")
         }
         try await withThrowingDiscardingTaskGroup { group in
             for settings in boards {

@@ -10,7 +10,7 @@ extension Verb {
         if try arguments.changes(operand: 0) { try await client.setName(arguments.operands.first) }
         let name = try await client.status().name
         guard !arguments.wantsJSON else { return try say(json: ["name": .string(name ?? "")]) }
-        try say(
+        try explain(
             name.map { "Your invitation says \($0.quoted), and so does this machine while it is visible to everyone." }
                 ?? "This machine gives no name. To set one, run: nighctl name NAME")
     }

@@ -1,5 +1,4 @@
 import Arguments
-import Linux
 import Nigh
 import Presence
 
@@ -20,7 +19,7 @@ extension Verb {
         guard !arguments.wantsJSON else { return try say(json: place.fields) }
         try say("Added \(place.line)" + (earlier.map { "\nIt replaces \($0.line)" } ?? ""))
         if place.visibility == .everyone {
-            try say("Anyone who copies that beacon can make this machine visible to everyone.")
+            try explain("Anyone who copies that beacon can make this machine visible to everyone.")
         }
         try await client.status().adviseIfNotDetecting()
     }
@@ -60,7 +59,7 @@ extension Place {
 extension Status {
     func adviseIfNotDetecting() throws {
         if !isDetecting {
-            try say("Nigh is not listening, so this has no effect until you run: nighctl start --friends")
+            try explain("Nigh is not listening, so this has no effect until you run: nighctl start --friends")
         }
     }
 }

@@ -26,7 +26,7 @@ extension Verb {
         let status = try await client.requireListening()
         let name = givenName ?? status.name
         let audience = roomName == nil ? "While you knock, anyone in range" : "Anyone who knocks"
-        Output.error.note(
+        warn(
             "\(audience) can see \(status.exposure).\(givenName.map { " The room calls you \($0.quoted)." } ?? "")")
         var conversation =
             if let roomName {
@@ -53,7 +53,7 @@ extension Verb {
             try await conversation.run(show: window.show)
         } catch let dismissal as Dismissal {
             switch dismissal {
-            case .closed: Output.error.note("The host has closed the room.")
+            case .closed: warn("The host has closed the room.")
             case .full:
                 throw Failure(
                     .failed,
@@ -78,7 +78,7 @@ extension Arguments {
 extension NighClient {
     /// Waits until there is one, and then long enough to hear any other.
     fileprivate func chooseRoom(called wanted: String?) async throws -> RoomCode {
-        Output.error.note(
+        warn(
             "Looking for \(wanted.map { "the room " + $0.quoted } ?? "a room"). To open one, run: nighctl chat --host NAME"
         )
         var (rooms, hasHinted) = ([Beacon](), false)
@@ -86,14 +86,14 @@ extension NighClient {
             let heard = try await listen(in: Region(RoomCode.uuid), for: .seconds(3))
             rooms = heard.filter { wanted.map(RoomCode($0.id).answers) ?? true }
             if rooms.isEmpty && !heard.isEmpty && !exchange(&hasHinted, with: true) {
-                Output.error.note("A room with another name is near. Check the spelling, or run plain: nighctl chat")
+                warn("A room with another name is near. Check the spelling, or run plain: nighctl chat")
             }
         }
         guard rooms.count > 1 else { return RoomCode(rooms[0].id) }
         let list = rooms.enumerated().map {
             "  \($0 + 1). \(RoomCode($1.id))  \($1.range), about \(String(metres: $1.distance))"
         }
-        Output.error.note("Several rooms are near. Each host's screen shows its code.\n" + list.joined(separator: "\n"))
+        warn("Several rooms are near. Each host's screen shows its code.\n" + list.joined(separator: "\n"))
         while Screen.isAvailable, let answer = try ask("Which? Its number here, its code or its name:") {
             let fitting = rooms.enumerated().filter { answer == "\($0 + 1)" || RoomCode($1.id).answers(to: answer) }
             if fitting.count == 1 { return RoomCode(fitting[0].element.id) }

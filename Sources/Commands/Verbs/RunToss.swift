@@ -1,5 +1,4 @@
 import Arguments
-import Linux
 import Nigh
 import Presence
 
@@ -21,7 +20,7 @@ extension Verb {
         }
         let lease = try await client.listeningLease()
         try await client.requireListening()
-        Output.error.note(
+        warn(
             arguments.has("host")
                 ? "Anyone in range can hear that a toss is on, but not whose. Enter throws."
                 : "While a host is near, this sends a random number that anyone in range can hear, but not your ID or name."

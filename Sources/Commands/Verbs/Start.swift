@@ -37,15 +37,15 @@ extension Verb {
 
         let status = try await client.settledStatus()
         guard !arguments.wantsJSON else { return try say(json: status.fields) }
-        try say(status.disclosure)
+        try explain(status.disclosure)
         for place in try await client.places() where duration == nil && visibility != Visibility.none {
-            if let own = place.visibility { try say("At \(place.name.printable) the visibility is \(own).") }
+            if let own = place.visibility { try explain("At \(place.name.printable) the visibility is \(own).") }
         }
-        if let duration { try say("In \(String(duration: duration.seconds)) the earlier visibility comes back.") }
+        if let duration { try explain("In \(String(duration: duration.seconds)) the earlier visibility comes back.") }
         if status.state != .running {
-            try say(status.reason.printable)
+            try explain(status.reason.printable)
         } else if status.visibility != .none && !status.isOnAir {
-            try say(status.onAirReason.printable)
+            try explain(status.onAirReason.printable)
         }
         try say("To see who is near, run: nighctl watch    To go off the air: nighctl stop")
     }

@@ -21,7 +21,7 @@ extension Verb {
                 rows.append(("Speed for", activity.fastClients.map(describe).joined(separator: ", ")))
             }
         }
-        try say(rows.map { Style.bold($0.padded(to: 12)) + $1.printable }.joined(separator: "\n"))
+        try explain(rows.map { Style.bold($0.padded(to: 10)) + "  " + $1.printable }.joined(separator: "\n"))
     }
 }
 

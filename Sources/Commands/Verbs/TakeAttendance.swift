@@ -35,7 +35,7 @@ extension Verb {
         }
         var call = try await NighClient().beginRollCall()
         if unenrolled > 0 {
-            Output.error.note(
+            warn(
                 "With no ID, and so marked unknown: \(unenrolled). See: nighctl roster enrol")
         }
         var register = Register(
@@ -45,7 +45,7 @@ extension Verb {
         onTermination(call.end)
         do { try await call.run(&register) } catch {
             register.cutShort()
-            Output.error.note("\(error)".printable)
+            warn("\(error)".printable)
             try register.finish()
             throw Failure(Failure(error).status, "")
         }
@@ -61,9 +61,9 @@ extension Verb {
         guard status.isBluetoothAvailable else {
             throw Failure(.notListening, "Bluetooth is not available. See: nighctl doctor")
         }
-        Output.error.note("Until you are taken, anyone in range can see \(status.exposure).")
+        warn("Until you are taken, anyone in range can see \(status.exposure).")
         if status.name == nil {
-            Output.error.note("If your teacher has yet to enrol you, first run: nighctl name \"YOUR NAME\"")
+            warn("If your teacher has yet to enrol you, first run: nighctl name \"YOUR NAME\"")
         }
         let isTaken = try await within(timeout) {
             try await client.checkIn { receipt, teacher in
@@ -81,7 +81,7 @@ extension Verb {
         guard isTaken == true else {
             throw Failure(.timedOut, "No roll took you in \(String(duration: timeout.seconds)). Tell your teacher.")
         }
-        Output.error.note("Your visibility is as before.")
+        warn("Your visibility is as before.")
     }
 }
 
@@ -89,7 +89,7 @@ extension NighClient {
     func beginRollCall() async throws -> RollCall {
         let call = try await RollCall(through: self)
         let status = try await requireListening()
-        Output.error.note(
+        warn(
             "Students run: nighctl checkin\nThis machine connects to those near, which shows them \(status.exposure).")
         return call
     }

@@ -1,5 +1,4 @@
 import Arguments
-import Linux
 import Nigh
 import Presence
 
@@ -60,7 +59,7 @@ private struct Goal {
                 switch event.kind {
                 case .state(let status):
                     guard status.state != .stopped else { throw Failure(.notListening, status.reason) }
-                    if status.state == .blind { Output.error.note(status.reason.printable) }
+                    if status.state == .blind { warn(status.reason.printable) }
                     isListening = status.state == .running
                 case .place: break
                 case .peer(_, let heard):

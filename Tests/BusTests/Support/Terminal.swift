@@ -20,6 +20,10 @@ final class Terminal {
 
     func press(_ keys: String...) async throws { try await Command(tmux + ["send-keys"] + keys).finished() }
 
+    func resize(toColumns columns: Int) async throws {
+        try await Command(tmux + ["resize-window", "-x", "\(columns)"]).finished()
+    }
+
     func screen(withColours: Bool = false) async throws -> String {
         try await Command(tmux + ["capture-pane", "-p"] + (withColours ? ["-e", "-N"] : [])).finished().output
     }
