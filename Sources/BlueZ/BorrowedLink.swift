@@ -4,7 +4,7 @@ import Presence
 /// A link that bluetoothd already has, used through its GATT objects. It is someone else's, so we never end it.
 final class BorrowedLink: Link {
     /// bluetoothd splits long writes itself.
-    let largestWrite = 512
+    let largestWrite = ATTClient.largestWrite
 
     private let bluetoothd: Bluetoothd
     private let device: ObjectPath

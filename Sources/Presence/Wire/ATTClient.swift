@@ -36,6 +36,9 @@ public struct ATTClient {
     public static let attributeNotFound: UInt8 = 0x0A
     /// The UUID of the descriptor that turns notifications on.
     public static let clientConfiguration = 0x2902
+    /// BlueZ 5.66 counts the handle's two bytes towards the limit on a value, and refuses more.
+    public static let largestWrite = largestValue - 2
+
     private static let largestValue = 512
     private static let offeredMTU = 517
     private static let smallestMTU = 23
@@ -46,7 +49,7 @@ public struct ATTClient {
 
     public init() {}
 
-    public var largestWrite: Int { min(mtu - 3, Self.largestValue) }
+    public var largestWrite: Int { min(mtu - 3, Self.largestWrite) }
 
     public mutating func exchangeMTU() -> Step {
         state = .exchangingMTU

@@ -82,6 +82,8 @@ final class ATTServer {
             send(
                 [Opcode.readBlobResponse.rawValue]
                     + lastRead.dropFirst(Int(littleEndian16: request.dropFirst(3))).prefix(mtu - 1))
+        // As BlueZ 5.66 does, it counts the handle towards a value's 512 bytes.
+        case .write where request.count - 1 > 512: send(refusal)
         case .write where handle == Self.descriptorHandle:
             isSubscribed = true
             send([Opcode.writeResponse.rawValue])

@@ -25,7 +25,7 @@ enum ATTFuzzing {
                     finished.isMultiple(of: 2)
                     ? client.write([1], to: Scheme.idCharacteristic) : client.read(Scheme.idCharacteristic)
             }
-            precondition((20...512).contains(client.largestWrite))
+            precondition((20...510).contains(client.largestWrite))
         }
         return finished >= 3
     }
