@@ -4,7 +4,7 @@
 #   STAGE_DIR    the result of `make install DESTDIR=STAGE_DIR PREFIX=/usr`
 #   BIN_DIR      holds nighd, nighctl and nigh-sim
 #   DEB_DIR      the result of `make deb`
-# NIGH_LAB_PARTS chooses among "bookworm trixie pair".
+# NIGH_LAB_PARTS chooses among "bookworm trixie pair", the default, and "crowd".
 set -euo pipefail
 if [ $# -lt 3 ]; then
     sed -n '3,7s/^# //p' "$0" >&2
@@ -42,9 +42,10 @@ pytest_arguments=("$@")
 passed=no
 failed=no
 trap 'pkill --parent $$ || true' EXIT
-# Never more than two guests at once: a third distorts timings on two cores.
+# Only single guests run side by side: a third distorts timings on two cores.
 run_parts bookworm trixie
 run_parts pair
+run_parts crowd
 if [ $passed = yes ] && [ $failed = no ]; then
     echo "The lab passed in $SECONDS s."
 else

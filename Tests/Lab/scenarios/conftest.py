@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import itertools
 import re
 from pathlib import Path
 
@@ -14,17 +15,19 @@ from rig.paths import LOGS, SUITES
 
 FAILED = pytest.StashKey[bool]()
 FIGURES = pytest.StashKey[list[str]]()
+GROUPS = {"pair": SUITES, "crowd": SUITES * 4}
 
 
 def pytest_addoption(parser):
-    parser.addoption("--part", choices=[*SUITES, "pair"], required=True, help="one guest, or both together")
+    parser.addoption("--part", choices=[*SUITES, *GROUPS], required=True, help="one guest, or several together")
     parser.addoption("--stage", type=Path, required=True, help="the installed tree")
     parser.addoption("--bin", type=Path, required=True, help="the folder of uninstalled programs")
     parser.addoption("--deb", type=Path, required=True, help="the folder of Debian packages")
 
 
 def pytest_collection_modifyitems(config, items):
-    items[:] = [item for item in items if ("pair" in item.fixturenames) == (config.option.part == "pair")]
+    wanted = GROUPS.keys() & {config.option.part}
+    items[:] = [item for item in items if GROUPS.keys() & item.fixturenames == wanted]
 
 
 @pytest.hookimpl(wrapper=True)
@@ -54,10 +57,9 @@ def contents(pytestconfig):
 
 @pytest.fixture(scope="session")
 async def guests(pytestconfig, contents):
-    options = pytestconfig.option
-    suites = SUITES if options.part == "pair" else [options.part]
+    suites = GROUPS.get(pytestconfig.option.part, [pytestconfig.option.part])
     async with contextlib.AsyncExitStack() as stack:
-        yield await asyncio.gather(*(stack.enter_async_context(booted(suite, contents)) for suite in suites))
+        yield await two_at_a_time(stack.enter_async_context(booted(suite, contents)) for suite in suites)
 
 
 @pytest.fixture
@@ -75,9 +77,12 @@ def controller():
 
 @pytest.fixture
 async def laptops(request, guests, air, controller):
-    laptops = await asyncio.gather(*(Laptop.fresh(guest, air, controller) for guest in guests))
+    addresses = ["" if number < len(SUITES) else f"00:AA:00:00:02:{number:02}" for number in range(len(guests))]
+    laptops = await two_at_a_time(
+        Laptop.fresh(guest, air, controller, address) for guest, address in zip(guests, addresses, strict=True)
+    )
     yield laptops
-    crashes = await asyncio.gather(*(put_away(laptop, request.node) for laptop in laptops))
+    crashes = await two_at_a_time(put_away(laptop, request.node) for laptop in laptops)
     assert not any(crashes), crashes
 
 
@@ -92,6 +97,20 @@ def pair(laptops):
     return laptops
 
 
+@pytest.fixture
+def crowd(laptops):
+    """Four laptops of each Debian, all in range. They are too slow together for a scenario to assert a time."""
+    return laptops
+
+
+async def two_at_a_time(jobs):
+    """With more on two cores, the guests' own timeouts run out."""
+    results = []
+    while batch := list(itertools.islice(jobs, 2)):
+        results += await asyncio.gather(*batch)
+    return results
+
+
 async def put_away(laptop, scenario):
     """Keep the evidence, and return the journal's lines about crashes."""
     try:
@@ -102,7 +121,7 @@ async def put_away(laptop, scenario):
     crashes = re.findall(
         r"(?:nighd|bluetooth).service: Main process exited, code=(?:dumped|killed), status=(?!9/).*", journal
     )
-    name = f"{laptop.suite}-{scenario.name}"
+    name = f"{laptop.suite}-{scenario.name}" + (laptop.address[-2:] if "crowd" in scenario.fixturenames else "")
     (LOGS / f"{name}.journal").write_text(journal)
     laptop.radio.trace.save(LOGS / f"{name}.snoop")
     if crashes or scenario.stash.get(FAILED, False):

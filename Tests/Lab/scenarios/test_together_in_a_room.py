@@ -1,6 +1,7 @@
 """Attendance, chat and the toss between laptops that are fresh from installation."""
 
 import asyncio
+import itertools
 import statistics
 
 import pytest
@@ -13,6 +14,25 @@ from rig.typist import Typist
 from rig.waiting import now
 
 either_controller = pytest.mark.parametrize("controller", [Controller(), Controller(extended=False)], ids=str)
+
+
+async def converse(everyone, rounds):
+    """Each speaks in turn, the host first, and ends with a message of the greatest length. Returns the delays."""
+    delays = {"host to guest": [], "guest to host": [], "guest to guest": []}
+    short = [f"message {number}" for number in range(rounds * len(everyone))]
+    texts = short + [str(number).ljust(2000, "x") for number in range(len(everyone))]
+    for text, sender in zip(texts, itertools.cycle(everyone)):
+        sent = await sender.type(text)
+        for reader in everyone:
+            shown, _ = await reader.sees(event="message", text=text)
+            if reader is not sender and text in short:
+                ends = ["host" if member is everyone[0] else "guest" for member in (sender, reader)]
+                delays[" to ".join(ends)].append(shown - sent)
+    for member in everyone:
+        assert [event["text"] for _, event in member.events(event="message")] == texts
+        assert member.events(event="left") == []
+    delays["all"] = [delay for some in delays.values() for delay in some]
+    return ", ".join(f"{way} {statistics.median(some) * 1000:.0f} ms" for way, some in delays.items())
 
 
 @either_controller
@@ -103,20 +123,24 @@ async def test_a_host_and_two_guests(pair, air, contents, note):
             everyone = [host, *(Typist(laptop, "nighctl chat --json") for laptop in (pair[0], third))]
             await asyncio.gather(*(member.sees(event="entered") for member in everyone))
             await host.sees(2, event="joined")
-            delays = {"host to guest": [], "guest to host": [], "guest to guest": []}
-            for number in range(18):
-                sender = everyone[number % 3]
-                sent = await sender.type(f"message {number}")
-                for reader in everyone:
-                    shown, _ = await reader.sees(event="message", text=f"message {number}")
-                    if reader is not sender:
-                        ends = ["host" if member is host else "guest" for member in (sender, reader)]
-                        delays[" to ".join(ends)].append(shown - sent)
-            for member in everyone:
-                assert [event["text"] for _, event in member.events(event="message")] == [
-                    f"message {number}" for number in range(18)
-                ]
-            delays["all"] = [delay for some in delays.values() for delay in some]
-            note(", ".join(f"{way} {statistics.median(some) * 1000:.0f} ms" for way, some in delays.items()))
+            note(await converse(everyone, rounds=6))
         finally:
             await third.close()
+
+
+async def test_six_guests_fill_a_room_and_one_comes_back(crowd, air, note):
+    host, started = Typist(crowd[0], "nighctl chat --host 'Table 4' --json"), now()
+    everyone = [host, *(Typist(laptop, "nighctl chat --json") for laptop in crowd[1:7])]
+    await asyncio.gather(*(member.sees(event="entered") for member in everyone))
+    note(f"all are in after {now() - started:.0f} s")
+    note(await converse(everyone, rounds=3))
+    seventh = await Typist(crowd[7], "nighctl chat --json").process.finished()
+    assert seventh.status == 1
+    assert "full" in seventh.errors
+
+    air.separate(crowd[0].radio, crowd[2].radio, rssi=None)
+    await everyone[2].sees(event="away")
+    await host.sees(event="left")
+    air.separate(crowd[0].radio, crowd[2].radio, rssi=-70)
+    await everyone[2].sees(2, event="entered")
+    assert len(host.events(event="left")) == 1
