@@ -1,4 +1,4 @@
-"""Times each verb and bus call that answers at once, in a small world and in one at the limits. Prints Markdown.
+"""Times each verb, bus call and Swift query that answers at once, in a small world and in one at the limits.
 
 Run it with the lab's Python environment: calls.py BIN_DIR
 """
@@ -9,6 +9,7 @@ import hashlib
 import json
 import os
 import statistics
+import subprocess
 import sys
 import time
 import uuid
@@ -60,17 +61,34 @@ def time_verbs(room: Crowd, peer: str) -> dict[str, float]:
             "replay TRACE",
             "board invite",
         ),
+        *("board join BOARD", "board leave", "place remove Office", "friend remove friend0", "doctor --json"),
         *("pause", "stop"),
     ]
+    undone = {
+        "board leave": "board join BOARD",
+        "place remove Office": "place add Office REGION",
+        "friend remove friend0": "friend add INVITATION --as friend0",
+    }
+    (room.folder / "invitation.conf").write_bytes(nighctl(room, "board", "invite"))
     words = {
         "PEER": peer,
+        "BOARD": str(room.folder / "invitation.conf"),
         "REGION": REGION,
         "INVITATION": json.loads((room.folder / "friends.json").read_text())["friends"][0]["invitation"],
         "FRIENDS": str(room.folder / "friends.json"),
         "ROSTER": str(room.folder / "roster.csv"),
         "TRACE": str(room.folder / "trace.csv"),
     }
-    return {f"`{verb}`": command_ms(room, *(words.get(word, word) for word in verb.split()), runs=7) for verb in verbs}
+
+    def spelt(verb: str) -> list[str]:
+        return [words.get(word, word) for word in verb.split()]
+
+    return {f"`{verb}`": command_ms(room, *spelt(verb), runs=7, after=spelt(undone.get(verb, ""))) for verb in verbs}
+
+
+def time_swift_client(room: Crowd) -> dict[str, float]:
+    lines = subprocess.check_output([room.programs / "nigh-sim", "time-client"], env=room.environment, text=True)
+    return {f"`{name}`": float(ms) for name, ms in (line.split("\t") for line in lines.splitlines())}
 
 
 async def time_calls(room: Crowd, peer: str) -> dict[str, float]:
@@ -78,6 +96,8 @@ async def time_calls(room: Crowd, peer: str) -> dict[str, float]:
     client = await room.client()
     board = nighctl(room, "board", "invite").decode().partition("Board=")[2].split()[0]
     cursor = (await call(client, "GetPeers"))[0]
+    friend = next(person for person in (await call(client, "GetPeople"))[0] if person["label"].value == "friend1")
+    new_friend = {key: friend[key] for key in ("invitation", "label")}
     calls: list[tuple[str, str, list[Any]]] = [
         *((name, "", []) for name in ("GetFoundDevices", "GetPeers", "GetPeople", "GetInvitation", "GetPlaces")),
         ("GetHistory", "sd", ["", 0.0]),
@@ -96,11 +116,18 @@ async def time_calls(room: Crowd, peer: str) -> dict[str, float]:
         ("AcceptChannels", "s", ["topic"]),
         ("SealReport", "ssstxxb", [board, "Office", "2027-01-01", 1, 1, 1, True]),
         ("SignMembership", "says", ["room", bytes(32), "desk"]),
+        ("SetMuted", "sb", [friend["id"].value, True]),
+        ("RemovePlace", "s", ["Office"]),
+        ("RemoveFriend", "s", [friend["id"].value]),
+        ("AddFriends", "aa{sv}", [[new_friend]]),
     ]
+    undone = {"RemovePlace": "SetPlace", "RemoveFriend": "AddFriends"}
     times = {}
     for name, signature, arguments in calls:
         runs = []
         for _ in range(7):
+            for other in (each for each in calls if each[0] == undone.get(name)):
+                await call(client, other[0], other[1], *other[2])
             start = time.perf_counter()
             await call(client, name, signature, *arguments)
             runs.append(time.perf_counter() - start)
@@ -134,7 +161,7 @@ async def column(programs: Path, peers: int, friends: int, encounters: int, rows
         (room.folder / "state/history").write_text("nigh-history 1\n" + "".join(lines))
         async with nighd(room):
             peer = json.loads(nighctl(room, "peers", "--json"))[-1]["id"]
-            return await time_calls(room, peer) | time_verbs(room, peer)
+            return time_swift_client(room) | await time_calls(room, peer) | time_verbs(room, peer)
 
 
 async def main() -> None:

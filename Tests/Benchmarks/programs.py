@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import timeit
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -39,6 +39,10 @@ class Crowd:
     @property
     def bus(self) -> str:
         return f"unix:path={self.folder}/bus"
+
+    @property
+    def environment(self) -> dict[str, str]:
+        return {**os.environ, "NIGH_BUS": self.bus}
 
     async def client(self) -> MessageBus:
         return await MessageBus(self.bus).connect()
@@ -93,9 +97,16 @@ async def nighd(crowd: Crowd) -> AsyncIterator[int]:
 
 
 def nighctl(crowd: Crowd, *words: str) -> bytes:
-    return subprocess.check_output([crowd.programs / "nighctl", *words], env={**os.environ, "NIGH_BUS": crowd.bus})
+    done = subprocess.run([crowd.programs / "nighctl", *words], env=crowd.environment, stdout=subprocess.PIPE)
+    # With a report, that status only says that the doctor found something.
+    if not (words[0] == "doctor" and done.returncode == 1 and done.stdout):
+        done.check_returncode()
+    return done.stdout
 
 
-def command_ms(crowd: Crowd, *words: str, runs: int = 31) -> float:
-    """The median for the whole process."""
-    return 1000 * statistics.median(timeit.repeat(lambda: nighctl(crowd, *words), number=1, repeat=runs))
+def command_ms(crowd: Crowd, *words: str, runs: int = 31, after: Sequence[str] = ()) -> float:
+    """The median for the whole process. `after` is a command that is run, untimed, before each."""
+    times = timeit.repeat(
+        lambda: nighctl(crowd, *words), lambda: after and nighctl(crowd, *after), number=1, repeat=runs
+    )
+    return 1000 * statistics.median(times)

@@ -6,7 +6,7 @@ public enum Simulator {
     private static var verbs: [(syntax: Syntax, run: (Arguments) throws -> Int32)] {
         [
             (Demo.syntax, Demo.run), (Demo.trySyntax, Demo.tryScene), (Crowd.syntax, Crowd.run),
-            (Hall.syntax, Hall.run), (Bench.syntax, Bench.run),
+            (Hall.syntax, Hall.run), (Bench.syntax, Bench.run), (ClientTimes.syntax, ClientTimes.run),
         ]
     }
 
