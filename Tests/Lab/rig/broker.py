@@ -55,7 +55,7 @@ class Broker:
             printf '%s\\n' 'user root' 'listener {broker._port} 127.0.0.1' 'certfile {CA_FILE}' \\
                 "keyfile $PWD/key" "password_file $PWD/users" > conf""")
         for laptop in others:
-            laptop.guest.forward(broker._port, server.guest, broker._port)
+            laptop.guest.forward(broker._port, server.guest)
         return broker
 
     async def start(self) -> None:

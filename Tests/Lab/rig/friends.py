@@ -7,6 +7,7 @@ import os
 from cryptography.hazmat.primitives.asymmetric import ed25519, x25519
 
 from . import scheme
+from .laptop import Laptop
 
 PAGE_HEADER = b"\x1d\xff\xff\xff\x46"
 _FIELD_PRIME = 2**255 - 19
@@ -45,3 +46,10 @@ class Friend:
 
     def recognises(self, tokens: set[bytes], wall_time: float) -> bool:
         return any(self.token(self.their_key, wall_time + 60 * minutes) in tokens for minutes in range(-16, 10))
+
+
+async def befriend(laptop: Laptop, label: str) -> Friend:
+    friend = Friend()
+    friend.accept(await laptop.run("nighctl friend invite"))
+    await laptop.run(f"nighctl friend add {friend.invitation} --as {label}")
+    return friend

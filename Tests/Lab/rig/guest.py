@@ -47,16 +47,16 @@ class Guest:
             radio.set_packet_sink(stream)
         return stream
 
-    def forward(self, port: int, server: "Guest", server_port: int) -> None:
-        """From now on, a connection to this loopback port reaches that one of another guest."""
+    def forward(self, port: int, server: "Guest") -> None:
+        """From now on, a connection to this loopback port reaches the same port of another guest."""
 
         def receive(kind: bytes, data: bytes) -> None:
             if kind == b"O":
-                far = server.channel.open(b"T", b"%d" % server_port, lambda _, data: near.on_packet(data))
+                far = server.channel.open(b"T", b"%d" % port, lambda _, data: near.on_packet(data))
                 near.receive = lambda _, data: far.on_packet(data)
                 near.closed.add_done_callback(lambda _: far.send(b"C", b""))
                 far.closed.add_done_callback(lambda _: near.send(b"C", b""))
-                self.forward(port, server, server_port)
+                self.forward(port, server)
 
         near = self.channel.open(b"L", b"%d" % port, receive)
 

@@ -5,6 +5,7 @@ import shlex
 from dataclasses import dataclass
 from typing import Any
 
+import pytest
 from dbus_fast import Message
 
 from .air import Air
@@ -29,6 +30,9 @@ class Controller:
 
     def __str__(self) -> str:
         return f"{'extended' if self.extended else 'legacy'}-{'quirks' if self.quirks else 'plain'}"
+
+
+either_controller = pytest.mark.parametrize("controller", [Controller(), Controller(extended=False)], ids=str)
 
 
 class Laptop:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .air import Air
 
 _MTU_EXCHANGE = [struct.pack("<HHB", 3, ATT_CHANNEL, request_or_response) for request_or_response in (2, 3)]
+_ADVERT_PARAMETERS_SET = struct.pack("<BBBBHB", H4.EVENT, 0x0E, 5, 1, Command.EXTENDED_ADVERT_PARAMETERS, 0)
 
 
 class Host(Protocol):
@@ -29,6 +30,8 @@ class Radio:
         """Two radios hear each other at the lower of their values. None is out of range."""
         self.att_mtu: int | None = None
         """Replaces the MTU that either end of its links offers. bluetoothd cannot be configured to offer 23."""
+        self.command_time = 0.0
+        """How long it takes over each command. The kernel gives up after 2 s."""
         self.dialled: tuple[bytes, bytes] | None = None
         self.unanswered: bytes | None = None
         """Its request for a link, until that is accepted or given up."""
@@ -61,7 +64,10 @@ class Radio:
         elif command == Command.RESET:
             self._scan_started = self.unanswered = None
             self._air.cut_links(self)
-        self.firmware.from_host(packet)
+        if self.command_time and packet[0] == H4.COMMAND:
+            asyncio.get_running_loop().call_later(self.command_time, self._to_firmware, packet)
+        else:
+            self._to_firmware(packet)
 
     def hears(self, advert: bytes) -> bool:
         if self._scan_started is None:
@@ -76,7 +82,14 @@ class Radio:
             return packet[:10] + self.att_mtu.to_bytes(2, "little")
         return packet
 
+    def _to_firmware(self, packet: bytes) -> None:
+        if self in self._air.radios:
+            self.firmware.from_host(packet)
+
     def _to_host(self, packet: bytes) -> None:
+        # A controller must name the power that it chose, from -127 to 20 dBm. rootcanal echoes "no preference".
+        if packet == _ADVERT_PARAMETERS_SET + b"\x7f":
+            packet = _ADVERT_PARAMETERS_SET + b"\0"
         packet = self._with_mtu(packet)
         self.trace.hci.append((now(), True, packet))
         if self._host:

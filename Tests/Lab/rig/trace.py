@@ -55,6 +55,9 @@ class Trace:
         """When the kernel last took the controller up again, after a sleep or from the start."""
         return max(when for when, _, packet in self.hci if opcode(packet) in (Command.RESET, Command.SET_EVENT_MASK))
 
+    def removed_an_advert(self, since: float) -> bool:
+        return any(when >= since and opcode(packet) == Command.REMOVE_ADVERT for when, _, packet in self.hci)
+
     def pages(self) -> int:
         """Attempts to connect over classic Bluetooth."""
         return sum(packet[0] == OnAir.PAGE for _, packet in self.sent)

@@ -2,16 +2,13 @@
 
 import json
 
-import pytest
-
 from rig.accounts import as_group_member
 from rig.beacons import AppGuest, AppHost, Transmitter, altbeacon, ibeacon, parse_ibeacon
-from rig.laptop import Controller
+from rig.laptop import either_controller
 from rig.typist import Typist
 from rig.waiting import now, until
 
 OFFICE = "5a1d0ff1-ce00-4000-8000-000000000001"
-either_controller = pytest.mark.parametrize("controller", [Controller(), Controller(extended=False)], ids=str)
 
 
 async def test_a_fresh_install_lists_both_formats_and_sends_nothing(laptop, air):

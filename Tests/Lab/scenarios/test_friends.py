@@ -4,22 +4,13 @@ import asyncio
 import itertools
 import json
 
-import pytest
-
 from rig import scheme
 from rig.accounts import as_group_member, at_the_seat
-from rig.friends import PAGE_HEADER, Friend, tokens_in
-from rig.laptop import Controller
+from rig.friends import PAGE_HEADER, befriend, tokens_in
+from rig.laptop import either_controller
 from rig.packets import address_bytes
 from rig.peers import Beacon, Phone
 from rig.waiting import now, until
-
-
-async def befriend(laptop, label):
-    friend = Friend()
-    friend.accept(await laptop.run("nighctl friend invite"))
-    await laptop.run(f"nighctl friend add {friend.invitation} --as {label}")
-    return friend
 
 
 async def wall_time(laptop):
@@ -30,7 +21,7 @@ def tokens_sent(laptop, since=0):
     return {token for advert in laptop.radio.trace.adverts(since) for token in tokens_in(advert.data)}
 
 
-@pytest.mark.parametrize("controller", [Controller(extended=True), Controller(extended=False)], ids=str)
+@either_controller
 async def test_nothing_constant_is_sent_over_several_rotations(laptop, air, note):
     friends = [await befriend(laptop, f"friend{number}") for number in range(7)]
     phone = await Phone(air).arrive()
@@ -80,7 +71,7 @@ async def test_a_friends_token_is_known_but_neither_a_replay_nor_a_reflection_is
     assert await laptop.run("cat /var/lib/nigh/history") == "nigh-history 1"
 
 
-@pytest.mark.parametrize("controller", [Controller(extended=True), Controller(extended=False)], ids=str)
+@either_controller
 async def test_tokens_are_withdrawn_while_the_adapter_is_connectable_and_return_fresh(laptop, note):
     await laptop.run("nighctl start --friends")
     before = await until("it sends its page", lambda: tokens_sent(laptop))
@@ -106,23 +97,6 @@ async def test_tokens_are_withdrawn_while_the_adapter_is_connectable_and_return_
     assert all(advert.time < exposed + 1 for advert in leaked)
     assert not after & before
     assert not after & {token for advert in leaked for token in tokens_in(advert.data)}
-
-
-async def test_bluetoothd_survives_withdrawals_while_pages_turn(laptop):
-    """It crashes if an advert is withdrawn while it is refreshing it. The `laptop` fixture fails on a crash."""
-    for number in range(6):
-        await befriend(laptop, f"friend{number}")
-    await laptop.nigh.call("StartDetecting")
-    for number in range(30):
-        await laptop.nigh.call("SetVisibility", "su", "friends", 0)
-        await laptop.nigh.reaches(OnAir=True)
-        await asyncio.sleep(0.2 + number * 0.007)
-        await laptop.nigh.call("StopBroadcasting")
-    await laptop.nigh.call("SetVisibility", "su", "everyone", 0)
-    for number in range(20):
-        await laptop.bluez.switch("Discoverable", number % 2 == 0)
-        await asyncio.sleep(0.5)
-    await laptop.advertises(since=now())
 
 
 async def test_the_user_unit_runs_a_hook_for_the_person_at_the_laptop(laptop, air):

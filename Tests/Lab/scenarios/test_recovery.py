@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from rig.bus import BusError
-from rig.laptop import Controller
+from rig.laptop import Controller, either_controller
 from rig.peers import Peer, Phone
 from rig.radio import Radio
 from rig.waiting import now, until
@@ -68,7 +68,7 @@ async def test_bluetoothd_starts_late(laptop, air, note):
     await laptop.nigh.lists(phone.id)
 
 
-@pytest.mark.parametrize("controller", [Controller(extended=True), Controller(extended=False)], ids=str)
+@either_controller
 async def test_power_goes_off_and_on(laptop, recovers):
     await laptop.bluez.switch("Powered", False)
     await is_blind_for_a_while(laptop)

@@ -4,16 +4,12 @@ import asyncio
 import itertools
 import statistics
 
-import pytest
-
 from rig.accounts import as_group_member
 from rig.broker import SIGN_IN, Broker
 from rig.guest import booted
-from rig.laptop import Controller, Laptop
+from rig.laptop import Controller, Laptop, either_controller
 from rig.typist import Typist
 from rig.waiting import now
-
-either_controller = pytest.mark.parametrize("controller", [Controller(), Controller(extended=False)], ids=str)
 
 
 async def converse(everyone, rounds):

@@ -5,11 +5,9 @@ import json
 import re
 import shlex
 
-import pytest
-
 from rig.accounts import as_group_member
 from rig.friends import Friend
-from rig.laptop import Controller
+from rig.laptop import either_controller
 from rig.waiting import now, until
 
 
@@ -46,7 +44,7 @@ async def test_face_to_face_both_see_one_code_and_then_each_other_in_private(pai
     assert len(air.links()) == links
 
 
-@pytest.mark.parametrize("controller", [Controller(extended=True), Controller(extended=False)], ids=str)
+@either_controller
 async def test_people_with_thirty_friends_find_each_other_in_any_mix(pair, air, note):
     for laptop, other in zip(pair, reversed(pair), strict=True):
         invitations = [Friend().invitation for _ in range(29)] + [await other.run("nighctl friend invite")]
