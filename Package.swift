@@ -83,7 +83,7 @@ let package = Package(
             "AppTests",
             ["Attendance", "Board", "Chat", "GLib", "Identity", "Nigh", "Presence", "Rosters", "Simulator", "Toss"]),
         tests("TracesTests", ["Presence", "Simulator", "Traces"]),
-        tests("DaemonTests", ["Daemon", "Fuzzing", "INI", "Identity", "Linux", "Nigh", "Presence"]),
+        tests("DaemonTests", ["BlueZ", "Daemon", "Fuzzing", "INI", "Identity", "Linux", "Nigh", "Presence"]),
         tests(
             "BusTests",
             [

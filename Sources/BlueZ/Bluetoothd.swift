@@ -1,5 +1,4 @@
 import DBus
-import Linux
 import Presence
 import Systemd
 
@@ -21,12 +20,14 @@ public final class Bluetoothd {
     private(set) var characteristics: [ObjectPath: UUID128] = [:]
     var onGattChange: () -> Void = {}
     var ownAdverts: [Registration] = []
+    private(set) var isLeaving = false
 
     /// bluetoothd drops a device 30 s after its last advert, so only a flood comes near this.
     private static let deviceLimit = 50_000
 
     private var playingTransports: Set<ObjectPath> = []
     private let retry: Timer
+    private lazy var departure = Timer(on: service.connection.loop)
 
     public init(on connection: Connection) {
         let changes = [Names.device, Names.adapter, Names.advertisingManager, Names.mediaTransport]
@@ -65,8 +66,12 @@ public final class Bluetoothd {
         devices.first { $0.value.address.wireBytes == address.wireBytes && $0.value.adapter == adapter.path }?.key
     }
 
-    /// Call it before leaving the bus, which withdraws our adverts.
-    public func awaitRefreshes() { Clocks.sleep(max((ownAdverts.map(\.refreshEnd).max() ?? 0) - Clocks.uptime, 0)) }
+    /// Leaves our adverts alone from now on, and calls back once it is safe to leave the bus, which withdraws them.
+    public func prepareToLeave(then leave: @escaping () -> Void) {
+        isLeaving = true
+        guard service.connection.isConnected, !ownAdverts.allSatisfy(\.isAtRest) else { return leave() }
+        departure.schedule(after: 0.02) { [unowned self] in prepareToLeave(then: leave) }
+    }
 
     /// Ends every link to the device, on both bearers.
     public func disconnect(_ device: ObjectPath) { service.call(device, Names.device, "Disconnect") }
@@ -135,8 +140,7 @@ public final class Bluetoothd {
             if state == "idle" { playingTransports.remove(path) } else { playingTransports.insert(path) }
             if isLoaded { onChange() }
         default:
-            // At this, bluetoothd refreshes every advert.
-            if properties["Discoverable"] != nil { for advert in ownAdverts { advert.noteRefresh() } }
+            for advert in ownAdverts { advert.adapterChanged(path, properties) }
             adapters[path]?.interfaces[interface]?.merge(properties) { _, new in new }
             onChange()
         }

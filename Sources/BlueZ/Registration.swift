@@ -10,16 +10,14 @@ public final class Registration {
     /// Stays true while the registration is merely being renewed.
     public private(set) var isActive = false
 
-    /// bluetoothd crashes if an advert is withdrawn while it is passing a change of it to the kernel, and does not say
-    /// when that is over. It takes a few HCI commands.
-    private static let refreshTime = 0.4
+    var refreshes = Refreshes()
 
-    private(set) var refreshEnd = 0.0
     private unowned let bluetoothd: Bluetoothd
     private let path: ObjectPath
     private let manager: String
     private let noun: String
     private let retry: Timer
+    private let refreshWait: Timer
     private var wanted: ObjectPath?
     private var held: ObjectPath?
     private var isStale = false
@@ -29,7 +27,8 @@ public final class Registration {
     /// `noun` completes the methods' names: `Register…` and `Unregister…`.
     init(_ noun: String, at path: ObjectPath, with manager: String, of bluetoothd: Bluetoothd) {
         (self.bluetoothd, self.path, self.manager, self.noun) = (bluetoothd, path, manager, noun)
-        retry = Timer(on: bluetoothd.service.connection.loop)
+        let loop = bluetoothd.service.connection.loop
+        (retry, refreshWait) = (Timer(on: loop), Timer(on: loop))
     }
 
     /// bluetoothd neither has it nor is about to.
@@ -39,6 +38,9 @@ public final class Registration {
 
     /// bluetoothd has it, and is not just taking it or giving it up.
     var isHeld: Bool { held != nil && !isBusy }
+
+    /// bluetoothd is doing nothing with it, so we may leave the bus.
+    var isAtRest: Bool { !isBusy && (held == nil || Clocks.uptime >= refreshes.end) }
 
     /// Call it again whenever an adapter changes.
     public func keep(on adapter: Adapter?) {
@@ -59,7 +61,19 @@ public final class Registration {
     /// For when bluetoothd has restarted.
     public func forget() { (held, isBusy, isActive) = (nil, false, false) }
 
-    func noteRefresh() { refreshEnd = Clocks.uptime + Self.refreshTime }
+    func refreshConfirmed() {
+        refreshes.confirm(at: Clocks.uptime)
+        proceed()
+    }
+
+    func adapterChanged(_ adapter: ObjectPath, _ changed: Properties) {
+        guard adapter == held ?? wanted else { return }
+        let now = Clocks.uptime
+        if changed["Powered"] != nil { refreshes.expectNoConfirmations(at: now) }
+        // At this, bluetoothd refreshes every advert that it has.
+        guard changed["Discoverable"] != nil else { return }
+        if isHeld { refreshes.begin(at: now) } else { refreshes.suspect(at: now) }
+    }
 
     func released() {
         held = nil
@@ -68,21 +82,20 @@ public final class Registration {
     }
 
     private func proceed() {
-        guard !isBusy, !retry.isPending else { return }
+        guard !isBusy, !retry.isPending, !bluetoothd.isLeaving else { return }
         if let adapter = held, bluetoothd.adapters[adapter] == nil { held = nil }
         if let adapter = held {
             // Withdrawn from an adapter that is off, an advert can stay in the kernel and return with the power.
             guard isStale, adapter == wanted || wanted != nil || bluetoothd.adapters[adapter]?.isPowered == true else {
                 return
             }
-            guard Clocks.uptime >= refreshEnd else {
-                return retry.schedule(at: refreshEnd) { [unowned self] in proceed() }
-            }
+            guard isAtRest else { return refreshWait.schedule(at: refreshes.end) { [unowned self] in proceed() } }
+            refreshWait.cancel()
             send("Unregister", to: adapter, []) { [unowned self] error in
                 if error?.kind != "NoReply" { held = nil }
             }
         } else if let adapter = wanted {
-            isStale = false
+            (isStale, refreshes) = (false, Refreshes())
             send("Register", to: adapter, [.properties([:])]) { [unowned self] error in
                 let mayHoldIt = error == nil || error?.kind == "AlreadyExists" || error?.kind == "NoReply"
                 if mayHoldIt { held = adapter }

@@ -36,7 +36,7 @@ public struct Call {
     }
 }
 
-/// One interface of an object that we serve. Its properties are read-only.
+/// One interface of an object that we serve. Its properties are read-only, but for those with setters.
 public struct Interface {
     /// The arguments match the member's signature.
     public typealias Handler = (Call, [Value]) throws(BusError) -> Void
@@ -44,6 +44,7 @@ public struct Interface {
     public let name: String
     /// The properties whose changes no signal announces.
     public var unannounced: Set<String> = []
+    public var setters: [String: (Value) -> Void] = [:]
     let properties: () -> Properties
     let signals: [Member]
     private(set) var methods: [(member: Member, handler: Handler)] = []

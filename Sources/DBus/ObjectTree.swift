@@ -84,8 +84,13 @@ public final class ObjectTree {
         access.add(Member("GetAll", in: ["interface": "s"], out: ["properties": "a{sv}"])) {
             call, arguments throws(BusError) in call.reply(.properties(try all(arguments[0])))
         }
-        access.add(Member("Set", in: ["interface": "s", "name": "s", "value": "v"])) { call, _ in
-            call.fail(.standard("PropertyReadOnly", "Properties are read-only; use the methods."))
+        access.add(Member("Set", in: ["interface": "s", "name": "s", "value": "v"])) { call, arguments in
+            let interface = interfaces.first { arguments[0] == .string($0.name) }
+            guard let set = interface?.setters[arguments[1].string ?? ""] else {
+                return call.fail(.standard("PropertyReadOnly", "Properties are read-only; use the methods."))
+            }
+            call.reply()
+            set(arguments[2])
         }
         return access
     }

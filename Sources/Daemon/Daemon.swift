@@ -67,9 +67,11 @@ public enum Daemon {
             events.forEach(journal.record)
         }
 
+        func leave(status: Int32) { radio.bluetoothd.prepareToLeave { loop.stop(status: status) } }
+        loop.windUp = { leave(status: 0) }
         func quit(_ cause: String) {
             Journal.log(.error, "nighd: \(cause)")
-            loop.stop(status: 1)
+            leave(status: 1)
         }
         for bus in [radioBus, apiBus] { bus.onDisconnect = { quit("the connection to the bus was lost") } }
         // The name is taken once the radio's state is known, so that the call which started us gets a true answer.
@@ -81,7 +83,6 @@ public enum Daemon {
         defer {
             node.people.checkpoint()
             storage.writeWhatIsOwed()
-            radio.bluetoothd.awaitRefreshes()
         }
         return withExtendedLifetime(manager) { loop.run() }
     }

@@ -4,6 +4,9 @@ import Linux
 
 /// One thread's sd-event loop. Every source on it lasts as long as its handle.
 public final class EventLoop {
+    /// What a signal does after `stopOnTermination`, in place of stopping the loop at once.
+    public var windUp: (() -> Void)?
+
     let event: OpaquePointer
 
     public init() throws(SystemError) {
@@ -27,7 +30,13 @@ public final class EventLoop {
         for number in [SIGTERM, SIGINT, SIGHUP] {
             sigaddset(&signals, number)
             sigprocmask(SIG_BLOCK, &signals, nil)
-            sd_event_add_signal(event, nil, number, nil, nil)
+            sd_event_add_signal(
+                event, nil, number,
+                { _, _, context in
+                    let loop = Unmanaged<EventLoop>.fromOpaque(context!).takeUnretainedValue()
+                    loop.windUp?() ?? loop.stop()
+                    return 0
+                }, Unmanaged.passUnretained(self).toOpaque())
         }
     }
 

@@ -19,7 +19,6 @@ final class Broadcaster {
     private lazy var service = GattService(Scheme.service, characteristics, at: "/org/nigh/gatt", of: radio.bluetoothd)
     private var answerer = Answerer()
     private var isVisible = false
-    private var wasDiscoverable = false
 
     init(radio: Radio, credentials: Credentials, introducer: Introducer, channels: Channels, powerAtOneMetre: Int?) {
         (self.introducer, self.channels) = (introducer, channels)
@@ -62,11 +61,8 @@ final class Broadcaster {
                     topic: channels.awaitedTopic
                 ).payload)
         }
-        // BlueZ works out an advert's flags and address only when it is registered.
-        if let adapter, exchange(&wasDiscoverable, with: adapter.isDiscoverable) != adapter.isDiscoverable {
-            advert.registration.renew()
-        }
         advert.registration.keep(on: advertiser)
+        if let advertiser { advert.keepFlags(for: advertiser) }
         let isAdvertUp = advert.registration.isActive || frame.registration.isActive
         frame.registration.keep(on: canSendFrame && isAdvertUp ? advertiser : nil)
         inboundLinks.carryingChannels = channels.inboundAddresses

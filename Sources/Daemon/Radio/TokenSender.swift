@@ -72,6 +72,10 @@ final class TokenSender {
             return registration.keep(on: isCurrent && !registration.isWithdrawn ? adapter : nil)
         }
         guard !isCurrent || !timer.isPending && registration.isSettled else { return registration.keep(on: adapter) }
+        guard !isCurrent || !advert.isBehind else {
+            timer.schedule(after: PageTurner.dwell / 4) { [unowned self] in proceed() }
+            return registration.keep(on: adapter)
+        }
         var random = SystemRandomNumberGenerator()
         let lastSlot = deck.slot
         let (page, duration) = deck.nextPage(at: now, isPresent: isPresent, using: &random)

@@ -16,7 +16,12 @@ package final class FakeAdapter {
             announce("Powered", isPowered)
         }
     }
-    package var isDiscoverable = false { didSet { announce("Discoverable", isDiscoverable) } }
+    package var isDiscoverable = false {
+        didSet {
+            announce("Discoverable", isDiscoverable)
+            registrar.refreshAll()
+        }
+    }
 
     let path: ObjectPath
     let connection: Connection

@@ -6,8 +6,8 @@ import Presence
 package final class FakeRegistrar {
     package struct Instance: Sendable {
         package fileprivate(set) var properties: Properties
-        /// BlueZ works this out once: a discoverable adapter's advert tells others to try classic Bluetooth.
-        package let saysLowEnergyOnly: Bool
+        /// BlueZ works this out when it reads `Discoverable`: a discoverable adapter's advert invites classic Bluetooth.
+        package fileprivate(set) var saysLowEnergyOnly: Bool
         /// The GATT application was there before it.
         package let hadService: Bool
         package fileprivate(set) var isOnAir = true
@@ -94,7 +94,11 @@ package final class FakeRegistrar {
     func change(_ path: ObjectPath, _ changed: Properties) {
         adverts[path]?.properties.merge(changed) { _, new in new }
         adverts[path]?.address = .makePrivate(using: &adapter.host.air.random)
+        if changed["Discoverable"] != nil { adverts[path]?.saysLowEnergyOnly = !adapter.isDiscoverable }
+        confirmRefresh(of: path)
     }
+
+    func refreshAll() { adverts.keys.forEach(confirmRefresh) }
 
     /// The connectable advert goes off the air, and nothing says so.
     func silence() {
@@ -127,9 +131,18 @@ package final class FakeRegistrar {
                 properties: properties, saysLowEnergyOnly: !adapter.isDiscoverable,
                 hadService: !characteristics.isEmpty,
                 owner: call.sender, address: .makePrivate(using: &adapter.host.air.random))
+            confirmRefresh(of: path)
             announceCount()
             call.reply()
         }
+    }
+
+    private func confirmRefresh(of path: ObjectPath) {
+        guard adapter.host.quirks.hasExtendedAdvertising, adapter.isPowered, let owner = adverts[path]?.owner else {
+            return
+        }
+        let power: [Value] = [.string(Names.advertisement), .string("TxPower"), .variant(.int16(0))]
+        adapter.connection.call(.call(owner, path, Standard.properties, "Set", power))
     }
 
     private func registerApplication(_ call: Call, at path: ObjectPath) throws(BusError) {
