@@ -19,10 +19,12 @@ public struct Adapter: Sendable {
     public var hasLowEnergy: Bool { interfaces[Names.gattManager] != nil }
     public var advertCount: Int { interfaces[Names.advertisingManager]?["ActiveInstances"]?.integer ?? 0 }
 
-    /// Others take turns between adverts, two seconds each.
     public var sendsAdvertsSideBySide: Bool {
         interfaces[Names.advertisingManager]?["SupportedSecondaryChannels"]?.strings.isEmpty == false
     }
+
+    /// Those of every program count.
+    public var advertsTakeTurns: Bool { !sendsAdvertsSideBySide && advertCount > 1 }
 
     /// While it scans, a legacy controller refuses a new advert and silences a changed one.
     public var canChangeAdverts: Bool { sendsAdvertsSideBySide || !isDiscovering }

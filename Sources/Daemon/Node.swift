@@ -188,6 +188,7 @@ final class Node {
         conditions.ownTag = broadcaster.tag
         let isSilent = switches.visibility == .none && beacons.clients.isEmpty
         conditions.ownAdvertisingInterval = isSilent ? 0 : radio.advertisingInterval ?? 0
+        conditions.ownAdvertsTakeTurns = !isSilent && radio.adapter?.advertsTakeTurns == true
         if detector.engine.conditions.canListen && !conditions.canListen { people.checkpoint() }
         if conditions != detector.engine.conditions { detector.handle(.conditions(conditions)) }
         let status = status

@@ -5,10 +5,12 @@ import Testing
 /// What the scheme takes of the radio, whatever goes on around it.
 @Suite struct NeighbourTests {
     /// Peers that keep vanishing ask for all the confirming scans that the budget allows.
-    private func restlessRoom(seed: UInt64, fast: Bool = false, audio: Bool = false) -> (Laptop, ClosedRange<Seconds>) {
+    private func restlessRoom(seed: UInt64, fast: Bool = false, audio: Bool = false, advertsTakeTurns: Bool = false)
+        -> (Laptop, ClosedRange<Seconds>)
+    {
         let room = Room(seed: seed)
         let laptop = room.addLaptop(fast: fast)
-        room.change(laptop) { $0.isAudioPlaying = audio }
+        room.change(laptop) { ($0.isAudioPlaying, $0.ownAdvertsTakeTurns) = (audio, advertsTakeTurns) }
         let peers = [Gadget.Kind.phone, .node, .oldNode, .backgroundPhone].map { room.air.add($0) }
         let start = room.time
         while room.time < start + 900 {
@@ -35,6 +37,21 @@ import Testing
         #expect(laptop.bursts.allSatisfy { $0.length <= 4 })
         #expect(zip(laptop.bursts, laptop.bursts.dropFirst()).allSatisfy { $1.lowerBound - $0.upperBound >= 1 })
         #expect((laptop.duty(in: span) > 0.7) == fast)
+    }
+
+    @Test(arguments: [false, true])
+    func advertsThatTakeTurnsGetOneAfterEachShortBurst(fast: Bool) {
+        let (laptop, _) = restlessRoom(seed: 1, fast: fast, advertsTakeTurns: true)
+        #expect(laptop.bursts.count > 80)
+        #expect(laptop.bursts.allSatisfy { $0.length < 2 })
+        #expect(zip(laptop.bursts, laptop.bursts.dropFirst()).allSatisfy { $1.lowerBound - $0.upperBound > 2.2 })
+    }
+
+    @Test func pagesPauseForOtherAdvertsAfterEachScanAndRegularlyWithoutOne() {
+        var rotation = AdvertRotation()
+        #expect([0, 3, 6, 7, 10].map { rotation.dwell(at: $0) > 2 } == [true, false, false, true, false])
+        rotation.interrupt()
+        #expect(rotation.dwell(at: 11) > 2)
     }
 
     @Test func aMouseGetsTheRadioFirstAfterAResume() {

@@ -22,6 +22,7 @@ final class TokenSender {
     private let connectability: Connectability
     private let timer: Timer
     private var deck: TokenDeck
+    private var rotation = AdvertRotation()
     /// That of the last tokens.
     private var visibility = Visibility.none
     private var isExposed = false
@@ -69,6 +70,7 @@ final class TokenSender {
         let now = Clocks.wall
         let isCurrent = deck.isCurrent(at: now)
         guard let adapter, adapter.canChangeAdverts else {
+            rotation.interrupt()
             return registration.keep(on: isCurrent && !registration.isWithdrawn ? adapter : nil)
         }
         guard !isCurrent || !timer.isPending && registration.isSettled else { return registration.keep(on: adapter) }
@@ -86,6 +88,7 @@ final class TokenSender {
         registration.keep(on: page == nil ? nil : adapter)
         // A legacy controller sends a changed advert only after a whole interval.
         let least = adapter.sendsAdvertsSideBySide ? 0 : (radio.advertisingInterval ?? 0) + 0.1
-        timer.schedule(after: max(duration, least)) { [unowned self] in proceed() }
+        let pause = adapter.advertsTakeTurns ? rotation.dwell(at: Clocks.uptime) : 0
+        timer.schedule(after: max(duration, least, pause)) { [unowned self] in proceed() }
     }
 }

@@ -84,6 +84,7 @@ public struct Engine {
         scan.setPace(pace, at: time)
         dials.setPace(pace, at: time)
         (dials.ownTag, scan.ownAdvertisingInterval) = (new.ownTag, new.ownAdvertisingInterval)
+        scan.ownAdvertsTakeTurns = new.ownAdvertsTakeTurns
         if new.canListen && !old.canListen { scan.restart(at: time) }
         if !new.canListen {
             perform(scan.stop(at: time))

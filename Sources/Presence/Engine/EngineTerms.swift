@@ -62,6 +62,7 @@ public struct Conditions: Equatable, Sendable {
     /// Nil while we are off the air, when nobody can dial us.
     public var ownTag: Tag?
     public var ownAdvertisingInterval: Seconds = 0
+    public var ownAdvertsTakeTurns = false
     public var regions: Set<Region> = []
     /// These are dialled whatever `mayConnect` says, since a client asked for just that.
     public var channelTargets: [ChannelTarget] = []

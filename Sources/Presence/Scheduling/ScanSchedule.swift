@@ -13,6 +13,7 @@ struct ScanSchedule {
 
     var wantsConfirmation = false
     var ownAdvertisingInterval: Seconds = 0
+    var ownAdvertsTakeTurns = false
     private(set) var failures = 0
     private(set) var pace = Pace.idle
 
@@ -74,7 +75,8 @@ struct ScanSchedule {
         switch state {
         case .resting:
             let spare = wantsConfirmation ? min(budget.available(at: time), Pace.longBurst) : 0
-            state = .starting(length: max(pace.burst, spare))
+            // An advert that is waiting for its turn waits out the burst too.
+            state = .starting(length: ownAdvertsTakeTurns ? Pace.shortBurst : max(pace.burst, spare))
             return .startScan
         case .scanning(let start, let end, _) where time < end:
             state = .scanning(start: start, end: end, refreshAt: time + refreshInterval)
@@ -117,7 +119,7 @@ struct ScanSchedule {
             recentBursts.append(burst.lowerBound...burst.lowerBound + length)
         }
         state = .resting
-        gapEnd = time + .random(in: Pace.gap, using: &random)
+        gapEnd = time + .random(in: ownAdvertsTakeTurns ? AdvertRotation.scanGap : Pace.gap, using: &random)
         return .stopScan
     }
 

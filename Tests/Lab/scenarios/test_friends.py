@@ -4,10 +4,12 @@ import asyncio
 import itertools
 import json
 
+import pytest
+
 from rig import scheme
 from rig.accounts import as_group_member, at_the_seat
 from rig.friends import PAGE_HEADER, befriend, tokens_in
-from rig.laptop import either_controller
+from rig.laptop import Controller, either_controller
 from rig.packets import address_bytes
 from rig.peers import Beacon, Phone
 from rig.waiting import now, until
@@ -48,6 +50,24 @@ async def test_nothing_constant_is_sent_over_several_rotations(laptop, air, note
     assert not any(one & other for one, other in itertools.combinations(addresses, 2))
     assert phone.links == []
     note(f"{len(adverts)} adverts from {len(set().union(*addresses))} addresses, with {len(old)} tokens")
+
+
+@pytest.mark.parametrize("controller", [Controller(extended=False)], ids=str)
+@pytest.mark.parametrize("fast", [False, True], ids=["idle", "fast"])
+async def test_pages_and_the_invitation_take_turns(laptop, fast, note):
+    for number in range(16):
+        await befriend(laptop, f"friend{number}")
+    await laptop.start_nigh(fast=fast)
+    since = now()
+
+    def silences():
+        times = [advert.time for advert in laptop.radio.trace.invitations(since)]
+        return [after - before for before, after in itertools.pairwise(times) if after - before > 2]
+
+    await until("all four pages are sent", lambda: len(tokens_sent(laptop, since)) >= 20)
+    note(f"four pages in {now() - since:.1f} s")
+    await until("the invitation has had three turns", lambda: len(silences()) >= 3)
+    note(f"the invitation waits for up to {max(silences()):.1f} s")
 
 
 async def test_a_friends_token_is_known_but_neither_a_replay_nor_a_reflection_is(laptop, air):
