@@ -1,6 +1,7 @@
 import DBus
 import Linux
 import Presence
+import Systemd
 
 /// One advert of ours.
 public final class Advertisement {
@@ -11,6 +12,9 @@ public final class Advertisement {
         case broadcast
     }
 
+    /// Discoverability can change several times in a row, and a withdrawal must not meet one of those refreshes.
+    private static let flagsDelay: Seconds = 2
+
     public let registration: Registration
     public private(set) var payload: [UInt8] = []
 
@@ -18,12 +22,13 @@ public final class Advertisement {
     private let company: UInt16
     private let path: ObjectPath
     private unowned let bluetoothd: Bluetoothd
+    private let flagsWait: Timer
     private var wasDiscoverable = false
-    private var areFlagsStale = false
 
     public init(_ kind: Kind, company: UInt16 = Scheme.company, at path: ObjectPath, of bluetoothd: Bluetoothd) {
         (self.kind, self.company, self.path, self.bluetoothd) = (kind, company, path, bluetoothd)
         registration = Registration("Advertisement", at: path, with: Names.advertisingManager, of: bluetoothd)
+        flagsWait = Timer(on: bluetoothd.service.connection.loop)
         var interface = Interface(Names.advertisement) { [unowned self] in properties }
         interface.add(Member("Release")) { [unowned self] call, _ in
             call.reply()
@@ -51,24 +56,20 @@ public final class Advertisement {
         registration.renew()
     }
 
-    /// A connectable advert's flags depend on whether the adapter is discoverable, but BlueZ does not revise them.
-    /// Call it whenever the adapter or the registration changes.
+    /// A connectable advert's flags depend on whether the adapter is discoverable, but BlueZ works them out only once.
+    /// Call it whenever the adapter changes.
     public func keepFlags(for adapter: Adapter) {
-        areFlagsStale =
-            exchange(&wasDiscoverable, with: adapter.isDiscoverable) != adapter.isDiscoverable || areFlagsStale
-        guard areFlagsStale, registration.isSettled else { return }
-        areFlagsStale = false
-        // By way of false, since 5.82 drops flags that come out as they were.
-        for value in [false, true] { announce(["Discoverable": .bool(value)]) }
+        let hasChanged = exchange(&wasDiscoverable, with: adapter.isDiscoverable) != adapter.isDiscoverable
+        guard hasChanged, !registration.isWithdrawn else { return }
+        flagsWait.schedule(after: Self.flagsDelay) { [unowned self] in registration.renew() }
     }
 
-    private func announcePayload() { announce(properties.filter { $0.key == "ManufacturerData" }) }
-
-    /// Of one property, since bluetoothd starts a refresh for each.
-    private func announce(_ change: Properties) {
+    /// That property alone, since bluetoothd starts a refresh for each.
+    private func announcePayload() {
         let service = bluetoothd.service
         guard let owner = service.owner, !bluetoothd.isLeaving else { return }
         registration.refreshes.begin(at: Clocks.uptime)
+        let change = properties.filter { $0.key == "ManufacturerData" }
         service.connection.send(Message.propertiesChanged(path, Names.advertisement, change).addressed(to: owner))
     }
 

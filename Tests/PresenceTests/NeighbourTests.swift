@@ -40,18 +40,11 @@ import Testing
     }
 
     @Test(arguments: [false, true])
-    func advertsThatTakeTurnsGetOneAfterEachShortBurst(fast: Bool) {
+    func twoAdvertsEachGetATurnBetweenBursts(fast: Bool) {
         let (laptop, _) = restlessRoom(seed: 1, fast: fast, advertsTakeTurns: true)
         #expect(laptop.bursts.count > 80)
         #expect(laptop.bursts.allSatisfy { $0.length < 2 })
-        #expect(zip(laptop.bursts, laptop.bursts.dropFirst()).allSatisfy { $1.lowerBound - $0.upperBound > 2.2 })
-    }
-
-    @Test func pagesPauseForOtherAdvertsAfterEachScanAndRegularlyWithoutOne() {
-        var rotation = AdvertRotation()
-        #expect([0, 3, 6, 7, 10].map { rotation.dwell(at: $0) > 2 } == [true, false, false, true, false])
-        rotation.interrupt()
-        #expect(rotation.dwell(at: 11) > 2)
+        #expect(zip(laptop.bursts, laptop.bursts.dropFirst()).allSatisfy { $1.lowerBound - $0.lowerBound > 4 })
     }
 
     @Test func aMouseGetsTheRadioFirstAfterAResume() {

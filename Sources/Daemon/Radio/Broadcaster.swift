@@ -61,8 +61,8 @@ final class Broadcaster {
                     topic: channels.awaitedTopic
                 ).payload)
         }
+        if let adapter { advert.keepFlags(for: adapter) }
         advert.registration.keep(on: advertiser)
-        if let advertiser { advert.keepFlags(for: advertiser) }
         let isAdvertUp = advert.registration.isActive || frame.registration.isActive
         frame.registration.keep(on: canSendFrame && isAdvertUp ? advertiser : nil)
         inboundLinks.carryingChannels = channels.inboundAddresses

@@ -22,7 +22,6 @@ final class TokenSender {
     private let connectability: Connectability
     private let timer: Timer
     private var deck: TokenDeck
-    private var rotation = AdvertRotation()
     /// That of the last tokens.
     private var visibility = Visibility.none
     private var isExposed = false
@@ -56,7 +55,9 @@ final class TokenSender {
         let isPrivate = new == .friends
         let isConnectable = connectability.of(isPrivate ? radio.adapter : nil)
         isExposed = isPrivate && isConnectable == true
-        let isWanted = isPrivate ? isConnectable == false : new == .everyone && !friendships.isEmpty
+        // Beside a broadcast and a scan, a legacy controller fails the user's request to end discoverability.
+        let isInTheWay = radio.adapter.map { $0.isDiscoverable && !$0.sendsAdvertsSideBySide } == true
+        let isWanted = isPrivate ? isConnectable == false : new == .everyone && !friendships.isEmpty && !isInTheWay
         adapter = isWanted ? radio.adapter : nil
         // No token may be seen both in private and beside the ID or the permanent address.
         if isExposed || adapter != nil && exchange(&visibility, with: new) != new {
@@ -70,7 +71,6 @@ final class TokenSender {
         let now = Clocks.wall
         let isCurrent = deck.isCurrent(at: now)
         guard let adapter, adapter.canChangeAdverts else {
-            rotation.interrupt()
             return registration.keep(on: isCurrent && !registration.isWithdrawn ? adapter : nil)
         }
         guard !isCurrent || !timer.isPending && registration.isSettled else { return registration.keep(on: adapter) }
@@ -88,7 +88,7 @@ final class TokenSender {
         registration.keep(on: page == nil ? nil : adapter)
         // A legacy controller sends a changed advert only after a whole interval.
         let least = adapter.sendsAdvertsSideBySide ? 0 : (radio.advertisingInterval ?? 0) + 0.1
-        let pause = adapter.advertsTakeTurns ? rotation.dwell(at: Clocks.uptime) : 0
-        timer.schedule(after: max(duration, least, pause)) { [unowned self] in proceed() }
+        let round = adapter.advertsTakeTurns ? AdvertRotation.turn * Seconds(adapter.advertCount) : 0
+        timer.schedule(after: max(duration, least, round)) { [unowned self] in proceed() }
     }
 }

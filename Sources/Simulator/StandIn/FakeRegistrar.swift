@@ -6,8 +6,8 @@ import Presence
 package final class FakeRegistrar {
     package struct Instance: Sendable {
         package fileprivate(set) var properties: Properties
-        /// BlueZ works this out when it reads `Discoverable`: a discoverable adapter's advert invites classic Bluetooth.
-        package fileprivate(set) var saysLowEnergyOnly: Bool
+        /// BlueZ works this out once: a discoverable adapter's advert tells others to try classic Bluetooth.
+        package let saysLowEnergyOnly: Bool
         /// The GATT application was there before it.
         package let hadService: Bool
         package fileprivate(set) var isOnAir = true
@@ -94,7 +94,6 @@ package final class FakeRegistrar {
     func change(_ path: ObjectPath, _ changed: Properties) {
         adverts[path]?.properties.merge(changed) { _, new in new }
         adverts[path]?.address = .makePrivate(using: &adapter.host.air.random)
-        if changed["Discoverable"] != nil { adverts[path]?.saysLowEnergyOnly = !adapter.isDiscoverable }
         confirmRefresh(of: path)
     }
 

@@ -34,6 +34,8 @@ class Controller:
 
 either_controller = pytest.mark.parametrize("controller", [Controller(), Controller(extended=False)], ids=str)
 
+legacy_controller = pytest.mark.parametrize("controller", [Controller(extended=False)], ids=str)
+
 
 class Laptop:
     """Make one with `fresh`, and `close` it before making the next on that guest."""

@@ -9,7 +9,7 @@ import pytest
 from rig import scheme
 from rig.accounts import as_group_member, at_the_seat
 from rig.friends import PAGE_HEADER, befriend, tokens_in
-from rig.laptop import Controller, either_controller
+from rig.laptop import either_controller, legacy_controller
 from rig.packets import address_bytes
 from rig.peers import Beacon, Phone
 from rig.waiting import now, until
@@ -52,7 +52,7 @@ async def test_nothing_constant_is_sent_over_several_rotations(laptop, air, note
     note(f"{len(adverts)} adverts from {len(set().union(*addresses))} addresses, with {len(old)} tokens")
 
 
-@pytest.mark.parametrize("controller", [Controller(extended=False)], ids=str)
+@legacy_controller
 @pytest.mark.parametrize("fast", [False, True], ids=["idle", "fast"])
 async def test_pages_and_the_invitation_take_turns(laptop, fast, note):
     for number in range(16):
@@ -64,10 +64,25 @@ async def test_pages_and_the_invitation_take_turns(laptop, fast, note):
         times = [advert.time for advert in laptop.radio.trace.invitations(since)]
         return [after - before for before, after in itertools.pairwise(times) if after - before > 2]
 
-    await until("all four pages are sent", lambda: len(tokens_sent(laptop, since)) >= 20)
+    await until("all four pages are sent", lambda: len(tokens_sent(laptop, since)) >= 20, within=120)
     note(f"four pages in {now() - since:.1f} s")
     await until("the invitation has had three turns", lambda: len(silences()) >= 3)
     note(f"the invitation waits for up to {max(silences()):.1f} s")
+
+
+@legacy_controller
+async def test_pages_make_way_so_that_discoverability_can_end_during_a_scan(laptop):
+    await befriend(laptop, "tester")
+    await laptop.start_nigh()
+    trace = laptop.radio.trace
+    await until("its page is sent", lambda: tokens_sent(laptop))
+    await laptop.bluez.switch("Discoverable", True)
+    await until("its page is withdrawn", lambda: not tokens_sent(laptop, now() - 10))
+    await until("a scan begins", lambda: any(scan.start > now() - 0.2 for scan in trace.scans(now() - 1)))
+    await laptop.bluez.switch("Discoverable", False)
+    since = now()
+    await until("its page is back", lambda: tokens_sent(laptop, since))
+    await laptop.advertises(since)
 
 
 async def test_a_friends_token_is_known_but_neither_a_replay_nor_a_reflection_is(laptop, air):

@@ -46,9 +46,14 @@ async def test_bluetoothd_survives_withdrawals_while_pages_turn(laptop):
 async def test_the_advert_follows_the_adapters_discoverability_however_fast_it_changes(laptop):
     await laptop.start_nigh()
     await turns_pages(laptop)
+    # While a legacy controller scans and broadcasts, the kernel fails such a change.
+    await laptop.nigh.call("StopDetecting")
+    await laptop.nigh.reaches(Detecting=False)
+    await until("it has stopped scanning", lambda: not laptop.radio.trace.scans(now() - 0.3))
     for number in range(20):
         await laptop.bluez.switch("Discoverable", number % 2 == 0)
         await asyncio.sleep(number * 0.03)
+    await laptop.nigh.call("StartDetecting")
     for is_discoverable, flags in ((True, scheme.DUAL_MODE_FLAGS), (False, scheme.LE_ONLY_FLAGS)):
         await laptop.bluez.switch("Discoverable", is_discoverable)
         await until("its flags follow", lambda flags=flags: flags in laptop.radio.trace.invitations()[-1].data)
