@@ -44,7 +44,11 @@ import Testing
         let (laptop, _) = restlessRoom(seed: 1, fast: fast, advertsTakeTurns: true)
         #expect(laptop.bursts.count > 80)
         #expect(laptop.bursts.allSatisfy { $0.length < 2 })
-        #expect(zip(laptop.bursts, laptop.bursts.dropFirst()).allSatisfy { $1.lowerBound - $0.lowerBound > 4 })
+        let pairs = zip(laptop.bursts, laptop.bursts.dropFirst())
+        #expect(pairs.allSatisfy { $1.lowerBound - $0.upperBound > 2.5 })
+        // The others were cut short for a dial.
+        let whole = pairs.filter { burst, _ in burst.length > 1.35 }
+        #expect(whole.count > 40 && whole.allSatisfy { $1.lowerBound - $0.lowerBound > 4 })
     }
 
     @Test func aMouseGetsTheRadioFirstAfterAResume() {
