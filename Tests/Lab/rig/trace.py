@@ -87,6 +87,10 @@ class Trace:
             spans.append(Span(started, now()))
         return [Span(max(span.start, since), span.end) for span in spans if span.end > since]
 
+    def is_resting(self) -> bool:
+        """Not scanning, for longer than a restart within a burst takes."""
+        return not self.scans(now() - 0.3)
+
     def bursts(self, since: float, gap: float) -> list[Span]:
         """Scans, joined wherever less than `gap` seconds lie between them."""
         bursts: list[Span] = []

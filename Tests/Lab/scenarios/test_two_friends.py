@@ -20,7 +20,7 @@ async def find_each_other(pair, air, visibilities):
     await asyncio.gather(*(each.run(f"nighctl start --{how}") for each, how in zip(pair, visibilities, strict=True)))
     started = now()
     await until("both have scanned", lambda: all(radio.trace.scans(started) for radio in radios))
-    await until("both rest", lambda: not any(radio.trace.scans(now() - 0.3) for radio in radios))
+    await until("both rest", lambda: all(radio.trace.is_resting() for radio in radios))
     air.separate(*radios, rssi=-60)
     started = now()
     await asyncio.gather(*(each.nigh.lists(other, 180, friend=True) for each, other in zip(pair, ids, strict=True)))

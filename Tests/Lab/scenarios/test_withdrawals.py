@@ -43,13 +43,14 @@ async def test_bluetoothd_survives_withdrawals_while_pages_turn(laptop):
 
 
 @either_controller
-async def test_the_advert_follows_the_adapters_discoverability_however_fast_it_changes(laptop):
+async def test_the_advert_follows_the_adapters_discoverability_however_fast_it_changes(laptop, controller):
     await laptop.start_nigh()
     await turns_pages(laptop)
-    # While a legacy controller scans and broadcasts, the kernel fails such a change.
-    await laptop.nigh.call("StopDetecting")
-    await laptop.nigh.reaches(Detecting=False)
-    await until("it has stopped scanning", lambda: not laptop.radio.trace.scans(now() - 0.3))
+    if not controller.extended:
+        # While it scans and broadcasts, the kernel fails such a change.
+        await laptop.nigh.call("StopDetecting")
+        await laptop.nigh.reaches(Detecting=False)
+        await until("it has stopped scanning", laptop.radio.trace.is_resting)
     for number in range(20):
         await laptop.bluez.switch("Discoverable", number % 2 == 0)
         await asyncio.sleep(number * 0.03)
